@@ -1,0 +1,13 @@
+//! Item data for everything a game character holds. No files, no engine, no threads.
+//!
+//! # The item frame
+//!
+//! Metres, right-handed, as in glTF. The origin is the centre of the main grip, **+Y runs to the tip and +Z is the
+//! working side**. In a hand, +Y leaves past the index finger and +Z faces away from the wrist. [`Kind`] says what
+//! those words mean for each kind of item.
+
+mod item;
+mod kind;
+
+pub use item::{Grip, GripForm, Item};
+pub use kind::{Habits, Kind, Role, TriangleBudget, UnknownKind};

@@ -1,0 +1,38 @@
+//! What goes wrong with a file.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A file that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: String,
+    /// What the user can do about that.
+    pub mend: String,
+}
+
+/// An [`Error`] that has yet to be told its file.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    cause: String,
+    mend: String,
+}
+
+impl Fault {
+    pub fn new(cause: impl Display, mend: impl Display) -> Self {
+        Self { cause: cause.to_string(), mend: mend.to_string() }
+    }
+
+    pub fn damaged(cause: impl Display) -> Self {
+        Self::new(cause, "the file is damaged or has the wrong extension: export or download it again")
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error { path: path.to_owned(), cause: self.cause, mend: self.mend }
+    }
+}

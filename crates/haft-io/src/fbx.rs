@@ -1,0 +1,191 @@
+//! FBX and OBJ, both through ufbx.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
+
+use crate::error::Fault;
+use crate::files::Files;
+use crate::image::linear_colour;
+use crate::textures::Textures;
+use crate::{Alpha, Map, Material, Model, Part, Wrap, limits};
+
+pub(crate) fn read(
+    bytes: &[u8],
+    format: ufbx::FileFormat,
+    files: &Files,
+    textures: &mut Textures,
+    warnings: &mut Vec<String>,
+) -> Result<Model, Fault> {
+    let scene = load(bytes, format, files, warnings)?;
+    let instances = || scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?)));
+    limits::check_triangles(instances().map(|(_, mesh)| mesh.num_triangles).sum())?;
+
+    let mut model = Model::default();
+    let mut material_indices = HashMap::new();
+    for (node, mesh) in instances() {
+        for (slot, faces) in mesh.material_parts.iter().enumerate() {
+            let source = node.materials.as_ref().get(slot);
+            let key = (source.map(|material| material.element.typed_id), mesh.vertex_color.exists);
+            let material = *material_indices.entry(key).or_insert_with(|| {
+                model.materials.push(match source {
+                    Some(source) => material(source, files, textures),
+                    None => Material::for_bare_mesh(mesh.vertex_color.exists),
+                });
+                model.materials.len() - 1
+            });
+            model.parts.push(Part { material, names: names(node, mesh), ..part(node, mesh, faces) });
+        }
+    }
+    Ok(model)
+}
+
+fn load(
+    bytes: &[u8],
+    file_format: ufbx::FileFormat,
+    files: &Files,
+    warnings: &mut Vec<String>,
+) -> Result<ufbx::SceneRoot, Fault> {
+    let mut open_materials = |name: &str, _: &ufbx::OpenFileInfo| match files.read_named(name) {
+        Ok(bytes) => Some(ufbx::Stream::Read(Box::new(Cursor::new(bytes)))),
+        Err(error) => {
+            warnings.push(format!("the material file `{name}` was left out: {error}. Put it beside the model."));
+            None
+        }
+    };
+    let name = files.model_name();
+    let options = ufbx::LoadOpts {
+        file_format,
+        filename: name.as_str().into(),
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        ignore_animation: true,
+        evaluate_skinning: true,
+        use_blender_pbr_material: true,
+        load_external_files: file_format == ufbx::FileFormat::Obj,
+        ignore_missing_external_files: true,
+        open_file_cb: ufbx::OpenFileCb::Mut(&mut open_materials),
+        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        node_depth_limit: limits::NODE_DEPTH as u32,
+        ..Default::default()
+    };
+    ufbx::load_memory(bytes, options).map_err(|error| {
+        let format = files.extension().to_uppercase();
+        Fault::damaged(format!("bad {format}: {} {}", error.description, error.info()).trim_end())
+    })
+}
+
+fn names(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Vec<String> {
+    let lineage = std::iter::successors(Some(node), |node| node.parent.as_deref());
+    let names = std::iter::once(&mesh.element.name).chain(lineage.map(|node| &node.element.name));
+    names.map(ToString::to_string).filter(|name| !name.is_empty()).collect()
+}
+
+fn part(node: &ufbx::Node, mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> Part {
+    let mut part = Part::default();
+    let has_normals = mesh.vertex_normal.exists && mesh.skinned_normal.exists;
+    part.uv_sets.push(Vec::new());
+    let mut vertex_of = HashMap::new();
+    let mut vertex = |corner: u32| {
+        let corner = corner as usize;
+        let index_in = |indices: &[u32]| indices.get(corner).copied();
+        let key =
+            [&mesh.vertex_indices, &mesh.skinned_normal.indices, &mesh.vertex_uv.indices, &mesh.vertex_color.indices];
+        *vertex_of.entry(key.map(|indices| index_in(indices))).or_insert_with(|| {
+            part.positions.push(vec3(mesh.skinned_position[corner]));
+            if has_normals {
+                part.normals.push(vec3(value_at(&mesh.skinned_normal.values, key[1][corner])).normalize_or_zero());
+            }
+            if mesh.vertex_uv.exists {
+                let uv = value_at(&mesh.vertex_uv.values, key[2][corner]);
+                part.uv_sets[0].push(Vec2::new(uv.x as f32, 1.0 - uv.y as f32));
+            }
+            if mesh.vertex_color.exists {
+                part.colours.push(linear_colour(vec4(value_at(&mesh.vertex_color.values, key[3][corner]))));
+            }
+            part.positions.len() as u32 - 1
+        })
+    };
+    let mut corners = vec![0; 3 * mesh.max_face_triangles];
+    for &face in &faces.face_indices {
+        let count = mesh.triangulate_face(&mut corners, mesh.faces[face as usize]) as usize;
+        part.triangles.extend(corners.as_chunks::<3>().0[..count].iter().map(|triangle| triangle.map(&mut vertex)));
+    }
+    if mesh.skinned_is_local {
+        part.transform(affine(&node.geometry_to_world));
+    }
+    part
+}
+
+/// In an OBJ, some faces may lack an attribute that others have.
+fn value_at<T: Copy + Default>(values: &[T], index: u32) -> T {
+    values.get(index as usize).copied().unwrap_or_default()
+}
+
+fn material(source: &ufbx::Material, files: &Files, textures: &mut Textures) -> Material {
+    let pbr = &source.pbr;
+    let mut map_of = |slot: &ufbx::MaterialMap| map(slot.texture.as_ref()?, files, textures);
+    let (colour_map, emission_map) = (map_of(&pbr.base_color), map_of(&pbr.emission_color));
+    let metalness_map = map_of(&pbr.metalness);
+    // Exporters put normal maps in the bump slot, as MTL has no other.
+    let normal_map = map_of(&pbr.normal_map).or_else(|| map_of(&source.fbx.bump));
+    let roughness_map = map_of(&pbr.roughness);
+
+    // In these formats a map replaces its slot's value.
+    let value = |slot: &ufbx::MaterialMap, map: Option<Map>, default: Vec4| match map {
+        Some(_) => Vec4::ONE,
+        None if slot.has_value => vec4(slot.value_vec4),
+        None => default,
+    };
+    let clay = Material::default();
+    let opacity = opacity(source);
+    let strength = value(&pbr.emission_factor, None, Vec4::ONE).x;
+    Material {
+        name: source.element.name.to_string(),
+        colour: value(&pbr.base_color, colour_map, clay.colour).with_w(opacity),
+        roughness: value(&pbr.roughness, roughness_map, Vec4::splat(clay.roughness)).x.clamp(0.0, 1.0),
+        metalness: value(&pbr.metalness, metalness_map, Vec4::ZERO).x.clamp(0.0, 1.0),
+        emission: value(&pbr.emission_color, emission_map, Vec4::ZERO).truncate() * strength,
+        alpha: if opacity < 1.0 || pbr.opacity.texture.is_some() { Alpha::Blend } else { Alpha::Opaque },
+        colour_map,
+        roughness_map,
+        metalness_map,
+        normal_map,
+        emission_map,
+        ..clay
+    }
+}
+
+/// Some exporters write zero for a solid surface, and no one models an invisible one.
+fn opacity(material: &ufbx::Material) -> f32 {
+    let stated = material.pbr.opacity.has_value.then_some(material.pbr.opacity.value_vec4.x as f32);
+    stated.filter(|&opacity| opacity > 0.0).map_or(1.0, |opacity| opacity.min(1.0))
+}
+
+fn map(texture: &ufbx::Texture, files: &Files, textures: &mut Textures) -> Option<Map> {
+    let file = texture.file_textures.iter().next()?;
+    let name = [&file.relative_filename, &file.absolute_filename].into_iter().find(|name| !name.is_empty())?;
+    let fetch = || if file.content.is_empty() { files.read_named(name) } else { Ok(file.content.to_vec()) };
+    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+    let flip_v = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+    let [u, v, _, offset] = affine(&file.texture_to_uv).to_cols_array_2d().map(|[x, y, _]| Vec2::new(x, y));
+    Some(Map {
+        wrap: [wrap(file.wrap_u), wrap(file.wrap_v)],
+        image_from_uv: flip_v * Affine2::from_cols(u, v, offset) * flip_v,
+        ..Map::new(textures.index(name, fetch))
+    })
+}
+
+fn vec3(vector: ufbx::Vec3) -> Vec3 {
+    Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+fn vec4(vector: ufbx::Vec4) -> Vec4 {
+    Vec4::new(vector.x as f32, vector.y as f32, vector.z as f32, vector.w as f32)
+}
+
+fn affine(m: &ufbx::Matrix) -> Affine3A {
+    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
+    Affine3A::from_cols_array(&columns.map(|value| value as f32))
+}

@@ -1,0 +1,89 @@
+//! Finding and reading a model and the files that it names.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::Fault;
+use crate::limits;
+
+/// Where exporters and asset shops leave textures, from the model's folder.
+const USUAL_FOLDERS: [&str; 3] = [".", "textures", "../textures"];
+
+/// One model's files. Remembers each path that it touches.
+pub(crate) struct Files {
+    model: PathBuf,
+    touched: RefCell<Vec<PathBuf>>,
+}
+
+impl Files {
+    pub fn beside(model: &Path) -> Self {
+        Self { model: model.to_owned(), touched: RefCell::new(vec![model.to_owned()]) }
+    }
+
+    pub fn extension(&self) -> String {
+        self.model.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn model_name(&self) -> String {
+        self.model.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn read_model(&self) -> Result<Vec<u8>, Fault> {
+        read_within_limit(&self.model).map_err(|error| Fault::new(error, "check the path and the file"))
+    }
+
+    /// Reads a file as the model names it, which may be by a path on the machine that saved the model.
+    pub fn read_named(&self, reference: &str) -> io::Result<Vec<u8>> {
+        let folder = self.model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let reference = PathBuf::from(reference.replace('\\', "/"));
+        let name = reference.file_name().unwrap_or_default();
+        let nearby = USUAL_FOLDERS.iter().map(|usual| Path::new(usual).join(name));
+        for candidate in std::iter::once(reference.clone()).chain(nearby) {
+            let found = join_ignoring_case(folder, &candidate).filter(|path| path.is_file());
+            self.touched.borrow_mut().push(found.clone().unwrap_or_else(|| folder.join(candidate)));
+            if let Some(path) = found {
+                return read_within_limit(&path);
+            }
+        }
+        Err(io::Error::new(io::ErrorKind::NotFound, "no such file"))
+    }
+
+    pub fn into_touched(self) -> Vec<PathBuf> {
+        let mut touched = self.touched.into_inner();
+        touched.sort();
+        touched.dedup();
+        touched
+    }
+}
+
+/// Models saved on Windows and macOS name their files in any case.
+fn join_ignoring_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
+    relative.components().try_fold(folder.to_owned(), |folder, step| {
+        let exact = folder.join(step);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let entries = fs::read_dir(folder).ok()?.flatten();
+        entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(step)).map(|entry| entry.path()).min()
+    })
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let size = fs::metadata(path)?.len();
+    if size > limits::FILE_BYTES {
+        return Err(io::Error::other(format!("it has {size} bytes, and the limit is {}", limits::FILE_BYTES)));
+    }
+    fs::read(path)
+}
+
+/// Refuses the files that stand in for a real one.
+pub(crate) fn check_is_content(bytes: &[u8]) -> Result<(), Fault> {
+    if bytes.is_empty() {
+        return Err(Fault::new("the file is empty", "export or download it again"));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Fault::new("the file is a Git LFS pointer, not the model", "run `git lfs pull`"));
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! A primitive's accessors, as a [`Part`].
+
+use draco_gltf::{ComponentType, MeshIndex, PackedAttribute, PrimitiveIndex, PrimitiveMode};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{Gltf, bad};
+use crate::error::Fault;
+use crate::model::fan;
+use crate::{Influence, Part};
+
+impl Gltf<'_> {
+    /// In the mesh's own space. Influences name joints by their place in the node's skin.
+    pub(super) fn part(&self, mesh: usize, primitive: usize) -> Result<Part, Fault> {
+        let geometry = self.data.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), primitive))?;
+        let find = |name: &str| geometry.attributes().iter().find(|attribute| attribute.semantic() == name);
+        let indices: Vec<u32> = match geometry.indices() {
+            None => (0..geometry.vertex_count() as u32).collect(),
+            Some(indices) => match indices.component_type() {
+                ComponentType::U8 => indices.bytes().iter().map(|&index| index.into()).collect(),
+                ComponentType::U16 => words(indices.bytes(), |word| u16::from_le_bytes(word).into()),
+                _ => words(indices.bytes(), u32::from_le_bytes),
+            },
+        };
+        let uv_sets = (0..).map_while(|set| find(&format!("TEXCOORD_{set}")));
+        let joints = vectors(find("JOINTS_0"), |joints: [f32; 4]| joints.map(|joint| joint as u16))?;
+        let weights = vectors(find("WEIGHTS_0"), Vec4::from)?;
+        let influence = |(bones, weights): (_, Vec4)| {
+            let total = weights.element_sum();
+            Influence { bones, weights: if total > 0.0 { weights / total } else { Vec4::X }.into() }
+        };
+        Ok(Part {
+            triangles: triangles(geometry.mode(), &indices),
+            positions: vectors(find("POSITION"), Vec3::from)?,
+            normals: vectors(find("NORMAL"), |normal| Vec3::from(normal).normalize_or_zero())?,
+            faceted: true,
+            tangents: vectors(find("TANGENT"), Vec4::from)?,
+            uv_sets: uv_sets.map(|set| vectors(Some(set), Vec2::from)).collect::<Result<_, _>>()?,
+            colours: vectors(find("COLOR_0"), Vec4::from)?,
+            influences: joints.into_iter().zip(weights).map(influence).collect(),
+            ..Part::default()
+        })
+    }
+}
+
+fn triangles(mode: PrimitiveMode, indices: &[u32]) -> Vec<[u32; 3]> {
+    match mode {
+        PrimitiveMode::Triangles => indices.as_chunks().0.to_vec(),
+        PrimitiveMode::TriangleFan => fan(indices).collect(),
+        PrimitiveMode::TriangleStrip => {
+            let wound = |(place, run): (usize, &[u32])| [run[0], run[1 + place % 2], run[2 - place % 2]];
+            indices.windows(3).enumerate().map(wound).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn words<const BYTES: usize, T>(bytes: &[u8], decode: impl Fn([u8; BYTES]) -> T) -> Vec<T> {
+    bytes.as_chunks().0.iter().map(|&word| decode(word)).collect()
+}
+
+/// Dequantises an attribute. Missing components are 1, which makes an RGB colour opaque.
+fn vectors<const N: usize, T>(
+    attribute: Option<&PackedAttribute>,
+    make: impl Fn([f32; N]) -> T,
+) -> Result<Vec<T>, Fault> {
+    let Some(attribute) = attribute else { return Ok(Vec::new()) };
+    let bytes = attribute.bytes();
+    let scaled = |value: f32, most: f32| if attribute.normalized() { (value / most).max(-1.0) } else { value };
+    let values = match attribute.component_type() {
+        ComponentType::F32 => words(bytes, f32::from_le_bytes),
+        ComponentType::U8 => words(bytes, |word| scaled(u8::from_le_bytes(word).into(), 255.0)),
+        ComponentType::I8 => words(bytes, |word| scaled(i8::from_le_bytes(word).into(), 127.0)),
+        ComponentType::U16 => words(bytes, |word| scaled(u16::from_le_bytes(word).into(), 65535.0)),
+        ComponentType::I16 => words(bytes, |word| scaled(i16::from_le_bytes(word).into(), 32767.0)),
+        other => return Err(bad(format!("{} is stored as {other:?}", attribute.semantic()))),
+    };
+    let vector = |stored: &[f32]| make(std::array::from_fn(|component| stored.get(component).copied().unwrap_or(1.0)));
+    Ok(values.chunks_exact(attribute.components().into()).map(vector).collect())
+}

@@ -1,0 +1,72 @@
+//! glTF and GLB. `draco-gltf` reads the container and decodes accessors, Draco and meshopt.
+
+mod document;
+mod geometry;
+mod materials;
+mod scene;
+mod write;
+
+use std::io;
+
+use draco_gltf::{DracoDecodeOptions, ExtensionRegistry, GltfError, ResourceLimits, ValidationProfile};
+use percent_encoding::percent_decode_str;
+
+use self::document::Document;
+pub use self::write::Glb;
+use crate::error::Fault;
+use crate::files::Files;
+use crate::textures::Textures;
+use crate::{Model, limits};
+
+/// An opened file.
+struct Gltf<'a> {
+    document: Document,
+    data: draco_gltf::Import,
+    files: &'a Files,
+}
+
+pub(crate) fn read(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Model, Fault> {
+    let gltf = Gltf::open(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), files)?;
+    let mut model = gltf.default_scene()?;
+    model.materials = gltf.materials_of(&mut model.parts, textures)?;
+    Ok(model)
+}
+
+impl<'a> Gltf<'a> {
+    fn open(bytes: &[u8], files: &'a Files) -> Result<Self, Fault> {
+        let resolver = |uri: &str| {
+            let named = |error: io::Error| io::Error::new(error.kind(), format!("its data file `{uri}`: {error}"));
+            read_uri(files, uri).map_err(|error| GltfError::Io(named(error)))
+        };
+        let most_bytes = usize::try_from(limits::FILE_BYTES).ok();
+        let limits =
+            ResourceLimits { max_resource_bytes: most_bytes, max_total_buffer_bytes: most_bytes, ..Default::default() };
+        let (draco, extensions) = (DracoDecodeOptions::default(), ExtensionRegistry::default());
+        let profile = ValidationProfile::Gltf21Draft;
+        let data = draco_gltf::parse_with_options(bytes, None, Some(&resolver), &limits, &draco, profile, &extensions)?;
+        let document = serde_json::from_slice(&data.document().to_json_bytes()?).map_err(bad)?;
+        Ok(Self { document, data, files })
+    }
+}
+
+fn read_uri(files: &Files, uri: &str) -> io::Result<Vec<u8>> {
+    files.read_named(&percent_decode_str(uri).decode_utf8_lossy())
+}
+
+fn bad(cause: impl std::fmt::Display) -> Fault {
+    Fault::damaged(format!("bad glTF: {cause}"))
+}
+
+/// Follows one of the document's indices.
+fn entry<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Fault> {
+    list.get(index).ok_or_else(|| bad(format!("there is no {what} {index}")))
+}
+
+impl From<draco_gltf::Error> for Fault {
+    fn from(error: draco_gltf::Error) -> Self {
+        match error {
+            draco_gltf::Error::Container(GltfError::Io(error)) => Fault::new(error, "put that file beside the model"),
+            other => bad(other),
+        }
+    }
+}

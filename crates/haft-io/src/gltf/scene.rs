@@ -1,0 +1,124 @@
+//! Flattens the node tree, with skins in their nodes' pose.
+
+use glam::{Affine3A, Mat4};
+
+use super::geometry::words;
+use super::{Gltf, bad, entry};
+use crate::error::Fault;
+use crate::{Bone, Model, Part, limits};
+
+/// Where a node of the scene ended up.
+#[derive(Clone, Copy)]
+struct Placed {
+    parent: Option<usize>,
+    scene_from_node: Affine3A,
+}
+
+/// Indexed as the document's nodes. Those outside the scene are `None`.
+type Tree = [Option<Placed>];
+
+impl Gltf<'_> {
+    /// Parts name materials as the document does, with one past the last for none.
+    pub(super) fn default_scene(&self) -> Result<Model, Fault> {
+        let tree = self.place_nodes()?;
+        let mut instances = Vec::new();
+        for (index, (node, placed)) in self.document.nodes.iter().zip(&tree).enumerate() {
+            if let (Some(mesh), Some(placed)) = (node.mesh, placed) {
+                instances.push((index, mesh, entry(&self.document.meshes, mesh, "mesh")?, placed.scene_from_node));
+            }
+        }
+        let primitives = instances.iter().flat_map(|(_, _, mesh, _)| &mesh.primitives);
+        let counted =
+            primitives.filter_map(|primitive| primitive.indices.or(primitive.attributes.get("POSITION").copied()));
+        let corners =
+            counted.filter_map(|accessor| self.document.accessors.get(accessor)).map(|accessor| accessor.count);
+        limits::check_triangles(corners.fold(0, usize::saturating_add) / 3)?;
+
+        let mut model = Model::default();
+        let mut bone_nodes = Vec::new();
+        for (node, mesh_index, mesh, scene_from_node) in instances {
+            let lineage = lineage(&tree, node).map(|node| &self.document.nodes[node].name);
+            let names: Vec<_> =
+                std::iter::once(&mesh.name).chain(lineage).filter(|name| !name.is_empty()).cloned().collect();
+            for (index, primitive) in mesh.primitives.iter().enumerate() {
+                let mut part = self.part(mesh_index, index)?;
+                part.names = names.clone();
+                part.material = primitive.material.unwrap_or(self.document.materials.len());
+                match self.document.nodes[node].skin.filter(|_| part.influences.len() == part.positions.len()) {
+                    Some(skin) => self.apply_skin(skin, &tree, &mut part, &mut bone_nodes)?,
+                    None => {
+                        part.influences.clear();
+                        part.transform(scene_from_node);
+                    }
+                }
+                model.parts.push(part);
+            }
+        }
+        let bone = |&node: &usize| Bone {
+            name: self.document.nodes[node].name.clone(),
+            parent: lineage(&tree, node).skip(1).find_map(|above| bone_nodes.iter().position(|&bone| bone == above)),
+            model_from_bone: tree[node].map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node),
+        };
+        model.bones = bone_nodes.iter().map(bone).collect();
+        Ok(model)
+    }
+
+    fn place_nodes(&self) -> Result<Vec<Option<Placed>>, Fault> {
+        let nodes = &self.document.nodes;
+        let roots = if self.document.scenes.is_empty() {
+            let children: std::collections::HashSet<_> = nodes.iter().flat_map(|node| &node.children).collect();
+            (0..nodes.len()).filter(|node| !children.contains(node)).collect()
+        } else {
+            entry(&self.document.scenes, self.document.scene, "scene")?.nodes.clone()
+        };
+        let mut tree = vec![None; nodes.len()];
+        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None, Affine3A::IDENTITY, 1)).collect();
+        while let Some((index, parent, scene_from_parent, depth)) = pending.pop() {
+            let node = entry(nodes, index, "node")?;
+            let scene_from_node = scene_from_parent * node.parent_from_node();
+            if tree[index].replace(Placed { parent, scene_from_node }).is_some() {
+                return Err(bad(format!("node {index} is in a cycle or has two parents")));
+            }
+            if depth > limits::NODE_DEPTH {
+                let cause = format!("its nodes are nested more than {} deep", limits::NODE_DEPTH);
+                return Err(Fault::new(cause, "flatten the hierarchy and export it again"));
+            }
+            pending.extend(node.children.iter().map(|&child| (child, Some(index), scene_from_node, depth + 1)));
+        }
+        Ok(tree)
+    }
+
+    /// Poses the part, and renumbers its influences by `bone_nodes`, to which it adds the skin's joints.
+    fn apply_skin(&self, skin: usize, tree: &Tree, part: &mut Part, bone_nodes: &mut Vec<usize>) -> Result<(), Fault> {
+        let skin = entry(&self.document.skins, skin, "skin")?;
+        let bind_values = match skin.inverse_bind_matrices {
+            Some(accessor) => words(&self.data.accessor_source().read_accessor(accessor)?.bytes, f32::from_le_bytes),
+            None => Vec::new(),
+        };
+        let (mut scene_from_mesh, mut bone_of_joint) = (Vec::new(), Vec::new());
+        for (joint, &node) in skin.joints.iter().enumerate() {
+            let scene_from_joint =
+                entry(tree, node, "node")?.map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node);
+            let joint_from_mesh = bind_values.as_chunks().0.get(joint).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
+            scene_from_mesh.push(scene_from_joint * Affine3A::from_mat4(joint_from_mesh));
+            bone_of_joint.push(bone_nodes.iter().position(|&bone| bone == node).unwrap_or_else(|| {
+                bone_nodes.push(node);
+                bone_nodes.len() - 1
+            }));
+        }
+        let in_skin = std::mem::take(&mut part.influences);
+        for mut influence in in_skin.iter().copied() {
+            for (bone, weight) in influence.bones.iter_mut().zip(influence.weights) {
+                *bone = if weight == 0.0 { 0 } else { *entry(&bone_of_joint, usize::from(*bone), "joint")? as u16 };
+            }
+            part.influences.push(influence);
+        }
+        part.deform(|vertex, _| in_skin[vertex].blend(&scene_from_mesh));
+        Ok(())
+    }
+}
+
+/// The node, then its ancestors.
+fn lineage(tree: &Tree, node: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(node), |&node| tree[node]?.parent)
+}

@@ -1,0 +1,92 @@
+//! Pictures, and the sRGB curve.
+
+use std::io::Cursor;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+
+use crate::limits::TEXTURE_SIDE;
+
+const KTX2_MAGIC: &[u8] = b"\xABKTX 20";
+
+/// An RGBA picture, in rows from the top.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Image {
+    /// Texels in a row.
+    pub width: usize,
+    /// Rows.
+    pub height: usize,
+    /// `width * height` texels.
+    pub texels: Vec<[u8; 4]>,
+}
+
+impl Image {
+    /// A picture whose texel in column `x` of row `y` is `texel(x, y)`.
+    pub fn from_fn(width: usize, height: usize, texel: impl Fn(usize, usize) -> [u8; 4]) -> Self {
+        Self { width, height, texels: (0..width * height).map(|index| texel(index % width, index / width)).collect() }
+    }
+
+    /// Encodes it as a PNG, with an alpha channel only if that says something.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut png = Vec::new();
+        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Paeth);
+        let (width, height) = (self.width as u32, self.height as u32);
+        let written = if self.texels.iter().all(|texel| texel[3] == u8::MAX) {
+            let rgb: Vec<[u8; 3]> = self.texels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            encoder.write_image(rgb.as_flattened(), width, height, ExtendedColorType::Rgb8)
+        } else {
+            encoder.write_image(self.texels.as_flattened(), width, height, ExtendedColorType::Rgba8)
+        };
+        written.expect("a picture with texels can be written to memory");
+        png
+    }
+
+    /// `name` tells the formats that have no signature, such as TGA.
+    pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Self, Box<dyn std::error::Error>> {
+        if bytes.starts_with(KTX2_MAGIC) {
+            return Ok(Self::transcode(bytes)?);
+        }
+        let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        let mut limits = image::Limits::no_limits();
+        (limits.max_image_width, limits.max_image_height) = (Some(TEXTURE_SIDE), Some(TEXTURE_SIDE));
+        reader.limits(limits);
+        let rgba = reader.decode()?.into_rgba8();
+        Ok(Self::from_rgba(rgba.dimensions(), rgba.into_raw())?)
+    }
+
+    fn transcode(bytes: &[u8]) -> Result<Self, String> {
+        let not_basis = |error| format!("not a Basis Universal texture ({error:?})");
+        let transcoder = basisu::Transcoder::new(bytes).map_err(not_basis)?;
+        let (width, height) = transcoder.base_dimensions();
+        if width.max(height) > TEXTURE_SIDE {
+            return Err(format!("it is over {TEXTURE_SIDE} texels wide"));
+        }
+        let rgba = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
+        Self::from_rgba((width, height), rgba.map_err(not_basis)?)
+    }
+
+    fn from_rgba((width, height): (u32, u32), mut rgba: Vec<u8>) -> Result<Self, String> {
+        if rgba.is_empty() {
+            return Err("it has no texels".to_owned());
+        }
+        // The cast needs a capacity that is a whole number of texels.
+        rgba.shrink_to_fit();
+        Ok(Self { width: width as usize, height: height as usize, texels: bytemuck::cast_vec(rgba) })
+    }
+}
+
+/// Decodes one sRGB channel, from 0 to 1.
+pub fn linear_from_srgb(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Encodes one linear channel, from 0 to 1.
+pub fn srgb_from_linear(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}
+
+/// Decodes the colour and leaves the alpha.
+pub(crate) fn linear_colour(srgba: glam::Vec4) -> glam::Vec4 {
+    srgba.truncate().map(linear_from_srgb).extend(srgba.w)
+}

@@ -1,0 +1,77 @@
+//! Model files, in and out, to and from plain arrays. This is the only Haft crate that knows a file format.
+//!
+//! [`read`] takes glTF, GLB, FBX, OBJ, PLY and STL to a [`Model`], and [`Glb`] writes one.
+
+mod error;
+mod fbx;
+mod files;
+mod gltf;
+mod image;
+pub mod limits;
+mod material;
+mod model;
+mod ply;
+mod stl;
+mod textures;
+
+use std::path::{Path, PathBuf};
+
+pub use crate::error::Error;
+use crate::error::Fault;
+use crate::files::Files;
+pub use crate::gltf::Glb;
+pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
+pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};
+pub use crate::model::{Bone, Influence, Model, Part};
+use crate::textures::Textures;
+
+const EXTENSIONS: [&str; 6] = ["glb", "gltf", "fbx", "obj", "ply", "stl"];
+
+/// Whether a file has an extension that [`read`] takes, in any case.
+pub fn is_model_path(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// A model and what reading it turned up.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Import {
+    /// The default scene, at rest, in the scene's coordinates. FBX is brought to metres with +Y up.
+    pub model: Model,
+    /// What was wrong but could be worked round, such as a missing texture.
+    pub warnings: Vec<String>,
+    /// Every file that was read or looked for.
+    pub files: Vec<PathBuf>,
+}
+
+/// Reads a model and the files that it names, choosing the format by the extension.
+pub fn read(path: &Path) -> Result<Import, Error> {
+    let files = Files::beside(path);
+    files.read_model().and_then(|bytes| decode(&bytes, files)).map_err(|fault| fault.in_file(path))
+}
+
+/// As [`read`], for a file whose bytes are already in memory.
+pub fn read_bytes(bytes: &[u8], path: &Path) -> Result<Import, Error> {
+    decode(bytes, Files::beside(path)).map_err(|fault| fault.in_file(path))
+}
+
+fn decode(bytes: &[u8], files: Files) -> Result<Import, Fault> {
+    files::check_is_content(bytes)?;
+    let mut textures = Textures::default();
+    let mut warnings = Vec::new();
+    let mut model = match files.extension().as_str() {
+        "glb" | "gltf" => gltf::read(bytes, &files, &mut textures)?,
+        "fbx" => fbx::read(bytes, ufbx::FileFormat::Fbx, &files, &mut textures, &mut warnings)?,
+        "obj" => fbx::read(bytes, ufbx::FileFormat::Obj, &files, &mut textures, &mut warnings)?,
+        "ply" => ply::read(bytes, &files, &mut textures)?,
+        "stl" => stl::read(bytes)?,
+        other => {
+            let mend = format!("export the model as one of {}", EXTENSIONS.join(", "));
+            return Err(Fault::new(format!("`.{other}` is not a format that Haft reads"), mend));
+        }
+    };
+    model.parts.retain(|part| !part.triangles.is_empty());
+    model.validate()?;
+    warnings.extend(textures.decode_into(&mut model));
+    Ok(Import { model, warnings, files: files.into_touched() })
+}
