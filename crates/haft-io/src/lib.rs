@@ -2,6 +2,7 @@
 //!
 //! [`read`] takes glTF, GLB, FBX, OBJ, PLY and STL to a [`Model`], and [`Glb`] writes one.
 
+mod clip;
 mod error;
 mod fbx;
 mod files;
@@ -16,6 +17,7 @@ mod textures;
 
 use std::path::{Path, PathBuf};
 
+pub use crate::clip::{Clip, Track};
 pub use crate::error::Error;
 use crate::error::Fault;
 use crate::files::Files;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::document::CLAMP_TO_EDGE;
-use crate::{Alpha, Image, Map, Material, Model, Part};
+use crate::{Alpha, Clip, Image, Map, Material, Model, Part};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -52,6 +52,16 @@ impl Glb {
     /// Adds an empty node to the default scene.
     pub fn add_empty(&mut self, name: &str, model_from_node: Affine3A) {
         self.add_root(node(name, model_from_node));
+    }
+
+    /// Adds an animation of the model's bones.
+    pub fn add_clip(&mut self, clip: &Clip) {
+        let mut animation = json!({ "name": clip.name });
+        for track in &clip.tracks {
+            self.add_channel(&mut animation, track.bone, "translation", "VEC3", &track.translations);
+            self.add_channel(&mut animation, track.bone, "rotation", "VEC4", &track.rotations);
+        }
+        self.push("animations", animation);
     }
 
     /// The file.
@@ -124,6 +134,24 @@ impl Glb {
             self.add_accessor(corners, "SCALAR", UNSIGNED_INT, Some(ELEMENT_ARRAY_BUFFER))
         };
         json!({ "attributes": attributes, "indices": indices, "material": part.material })
+    }
+
+    fn add_channel<T: NoUninit>(
+        &mut self,
+        animation: &mut Value,
+        node: usize,
+        path: &str,
+        shape: &str,
+        keys: &[(f32, T)],
+    ) {
+        let (times, values): (Vec<_>, Vec<_>) = keys.iter().copied().unzip();
+        let (Some(first), Some(last)) = (times.first(), times.last()) else { return };
+        let input = self.add_accessor(&times, "SCALAR", FLOAT, None);
+        self.document["accessors"][input]["min"] = json!([first]);
+        self.document["accessors"][input]["max"] = json!([last]);
+        let sampler = json!({ "input": input, "output": self.add_accessor(&values, shape, FLOAT, None) });
+        let sampler = push(&mut animation["samplers"], sampler);
+        push(&mut animation["channels"], json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
     }
 
     /// Textures are numbered as the images are.

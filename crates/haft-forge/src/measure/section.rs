@@ -1,0 +1,102 @@
+//! A grip's cross-section, by rays through the mesh.
+
+use glam::Vec3;
+use haft_core::{Grip, GripForm};
+
+use crate::numbers::{best_by, median};
+use crate::trace::{Hit, Ray, Tracer};
+
+/// Metres either side of the centre, along the grip, over which measurements are taken and their median kept.
+pub const SPAN: f32 = 0.01;
+const STATIONS: usize = 9;
+/// Metres. Nothing further from a grip's centre is part of it.
+const REACH: f32 = 0.25;
+/// Metres. Less air than this lies between a wrap and its tang; more, and a finger may fit.
+const SNUG: f32 = 0.004;
+
+/// Where the surface is, as distances from the grip's point: behind and ahead along each of its two cross directions.
+#[derive(Clone, Copy, Debug)]
+pub struct Section {
+    pub across: [f32; 2],
+    pub forward: [f32; 2],
+}
+
+impl Section {
+    /// `None` if the grip is notional, or if there is nothing there.
+    pub fn of(grip: &Grip, tracer: &Tracer) -> Option<Self> {
+        let walls = |direction: Vec3, pick: fn(&[Hit]) -> Option<[f32; 2]>| {
+            let offsets = (0..STATIONS).map(|station| SPAN * (2.0 * station as f32 / (STATIONS - 1) as f32 - 1.0));
+            let rays = offsets.map(|offset| Ray::through(grip.point + grip.axis * offset, direction, REACH));
+            let spans: Vec<_> = rays.filter_map(|ray| pick(&tracer.all_hits(ray))).collect();
+            Some([median(spans.iter().map(|span| span[0]))?, median(spans.iter().map(|span| span[1]))?])
+        };
+        match grip.form {
+            GripForm::Handle => {
+                Some(Self { across: walls(grip.across(), solid)?, forward: walls(grip.forward(), solid)? })
+            }
+            GripForm::Spine => {
+                let [back, _] = walls(grip.forward(), outermost)?;
+                Some(Self { across: walls(grip.across(), outermost)?, forward: [back, back + grip.depth] })
+            }
+            _ => None,
+        }
+    }
+
+    /// From the grip's point to the middle of the section.
+    pub fn offset(&self, grip: &Grip) -> Vec3 {
+        grip.across() * self.across[0].midpoint(self.across[1])
+            + grip.forward() * self.forward[0].midpoint(self.forward[1])
+    }
+
+    /// Thickness, then depth.
+    pub fn size(&self) -> [f32; 2] {
+        [self.across, self.forward].map(|[behind, ahead]| ahead - behind)
+    }
+}
+
+/// Moves a grip to the middle of what it lies in, and gives it that size. Where it lies in nothing it becomes notional.
+pub fn centre(grip: &mut Grip, tracer: &Tracer) {
+    for _ in 0..3 {
+        let Some(section) = Section::of(grip, tracer) else { break };
+        grip.point += section.offset(grip);
+    }
+    resize(grip, tracer);
+}
+
+/// As [`centre`], but leaves the grip where it is.
+pub fn resize(grip: &mut Grip, tracer: &Tracer) {
+    match Section::of(grip, tracer) {
+        Some(section) => [grip.thickness, grip.depth] = section.size(),
+        None => grip.form = GripForm::Notional,
+    }
+}
+
+fn outermost(hits: &[Hit]) -> Option<[f32; 2]> {
+    Some([hits.first()?.distance, hits.last()?.distance])
+}
+
+/// The body that the ray's origin is in or nearest to, however many overlapping parts make it up.
+fn solid(hits: &[Hit]) -> Option<[f32; 2]> {
+    let (mut bodies, mut depth) = (Vec::<[f32; 2]>::new(), 0);
+    let mut previous: Option<&Hit> = None;
+    for hit in hits {
+        // A ray through an edge meets both its triangles.
+        if previous
+            .replace(hit)
+            .is_some_and(|last| last.is_entry == hit.is_entry && hit.distance - last.distance < 1e-6)
+        {
+            continue;
+        }
+        match bodies.last_mut() {
+            Some(body) if !hit.is_entry || depth > 0 || hit.distance - body[1] < SNUG => body[1] = hit.distance,
+            _ => bodies.push([hit.distance; 2]),
+        }
+        depth = if hit.is_entry { depth + 1 } else { (depth - 1).max(0) };
+    }
+    let gap = |body: &[f32; 2]| body[0].max(-body[1]);
+    let nearest = best_by(bodies.iter().copied(), |body| -gap(body))?;
+    // In a hollow handle there is a wall about as near on the other side.
+    let opposite =
+        bodies.iter().find(|body| gap(&nearest) > 0.0 && body[0] * nearest[0] < 0.0 && gap(body) < 3.0 * gap(&nearest));
+    Some(opposite.map_or(nearest, |other| [nearest[0].min(other[0]), nearest[1].max(other[1])]))
+}

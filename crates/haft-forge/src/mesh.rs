@@ -1,0 +1,138 @@
+//! A bare triangle mesh, and what every stage asks of one.
+
+use std::ops::{Add, Mul};
+
+use glam::{Vec2, Vec3};
+
+/// No triangle, edge or vertex.
+pub const NONE: u32 = u32::MAX;
+/// A triangle whose height is less than this share of its longest side is a line, to the precision of its numbers.
+const FLATTEST_TRIANGLE: f64 = 1e-6;
+
+/// A shape, with one vertex for each place.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A point on a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub triangle: u32,
+    /// The shares of the second and third corners.
+    pub weights: Vec2,
+}
+
+impl Spot {
+    /// The value here, from those at the triangle's corners.
+    #[inline]
+    pub fn mix<T: Add<Output = T> + Mul<f32, Output = T>>(self, [a, b, c]: [T; 3]) -> T {
+        a * (1.0 - self.weights.x - self.weights.y) + b * self.weights.x + c * self.weights.y
+    }
+}
+
+/// The values at a triangle's corners.
+#[inline]
+pub fn at_corners<T: Copy>(values: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
+    [values[a as usize], values[b as usize], values[c as usize]]
+}
+
+/// The least and greatest corners of the box round `points`.
+pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    points
+        .into_iter()
+        .fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+impl Mesh {
+    #[inline]
+    pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
+        at_corners(&self.positions, self.triangles[triangle])
+    }
+
+    #[inline]
+    pub fn point(&self, spot: Spot) -> Vec3 {
+        spot.mix(self.corners(spot.triangle as usize))
+    }
+
+    pub fn centroid(&self, triangle: usize) -> Vec3 {
+        self.corners(triangle).into_iter().sum::<Vec3>() / 3.0
+    }
+
+    /// The normal, as long as the triangle's area.
+    #[inline]
+    pub fn area_vector(&self, triangle: usize) -> Vec3 {
+        let [a, b, c] = self.corners(triangle);
+        (b - a).cross(c - a) / 2.0
+    }
+
+    #[inline]
+    pub fn normal(&self, triangle: usize) -> Vec3 {
+        self.area_vector(triangle).normalize_or(Vec3::Y)
+    }
+
+    pub fn has_area(&self, triangle: usize) -> bool {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        let longest_square = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
+        (b - a).cross(c - a).length() > FLATTEST_TRIANGLE * longest_square
+    }
+
+    pub fn area(&self) -> f32 {
+        (0..self.triangles.len()).map(|triangle| f64::from(self.area_vector(triangle).length())).sum::<f64>() as f32
+    }
+
+    pub fn bounds(&self) -> [Vec3; 2] {
+        bounds(self.positions.iter().copied())
+    }
+
+    /// The longest side of its box.
+    pub fn extent(&self) -> f32 {
+        let [low, high] = self.bounds();
+        (high - low).max_element()
+    }
+
+    /// The vertices at the start and end of a half-edge. Triangle `t` has half-edges `3t` to `3t + 2`, each of which
+    /// starts at the corner of the same number.
+    #[inline]
+    pub fn ends(&self, edge: usize) -> [u32; 2] {
+        let corners = self.triangles[edge / 3];
+        [corners[edge % 3], corners[(edge + 1) % 3]]
+    }
+
+    pub fn edge_length(&self, edge: usize) -> f32 {
+        let [start, end] = self.ends(edge).map(|vertex| self.positions[vertex as usize]);
+        start.distance(end)
+    }
+
+    /// A mesh of the given triangles with only the vertices that they use, and each of those vertices' old index.
+    pub fn compacted(positions: &[Vec3], mut triangles: Vec<[u32; 3]>) -> (Self, Vec<u32>) {
+        let (mut new_of_old, mut old_of_new) = (vec![NONE; positions.len()], Vec::new());
+        for vertex in triangles.as_flattened_mut() {
+            let new = &mut new_of_old[*vertex as usize];
+            if *new == NONE {
+                *new = old_of_new.len() as u32;
+                old_of_new.push(*vertex);
+            }
+            *vertex = *new;
+        }
+        (Self { positions: old_of_new.iter().map(|&old| positions[old as usize]).collect(), triangles }, old_of_new)
+    }
+
+    /// About `count` spots, spread evenly by area.
+    pub fn scatter(&self, count: usize) -> Vec<Spot> {
+        let spacing = f64::from(self.area()) / count as f64;
+        let mut random = fastrand::Rng::with_seed(0);
+        let (mut spots, mut covered, mut next) = (Vec::with_capacity(count), 0.0, spacing / 2.0);
+        for triangle in 0..self.triangles.len() {
+            covered += f64::from(self.area_vector(triangle).length());
+            while next < covered {
+                let square = Vec2::new(random.f32(), random.f32());
+                let weights = if square.element_sum() > 1.0 { 1.0 - square } else { square };
+                spots.push(Spot { triangle: triangle as u32, weights });
+                next = spacing * (spots.len() as f64 + random.f64());
+            }
+        }
+        spots
+    }
+}

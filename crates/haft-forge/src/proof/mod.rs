@@ -1,0 +1,39 @@
+//! The proof sheet: the exported file, loaded again and drawn, with what was measured.
+
+mod canvas;
+mod light;
+mod notes;
+mod render;
+mod views;
+
+use haft_core::Item;
+use haft_io::{Image, Model};
+
+use self::canvas::{Canvas, Frame, colour};
+use self::render::Scene;
+use crate::Figures;
+use crate::measure::profile::Profile;
+
+const SHEET: [usize; 2] = [1600, 1040];
+const SIDES: Frame = Frame::new(20.0, 20.0, 1200.0, 570.0);
+const PROFILE: Frame = Frame::new(20.0, 600.0, 1200.0, 120.0);
+const CLOSE_UPS: Frame = Frame::new(20.0, 730.0, 1200.0, 290.0);
+const NOTES: Frame = Frame::new(1244.0, 20.0, 336.0, 650.0);
+const MAPS: Frame = Frame::new(1244.0, 684.0, 336.0, 336.0);
+
+const PAPER: u32 = 0x16181C;
+const INK: u32 = 0xF0F2F5;
+const FAINT_INK: u32 = 0xA4ACB8;
+const GRIP_INK: u32 = 0xFFC04D;
+
+/// `profile` is the one that found the grip.
+pub fn sheet(reloaded: Model, item: &Item, profile: &Profile, figures: &Figures, warnings: &[String]) -> Image {
+    let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
+    let scene = Scene::new(reloaded);
+    views::both_sides(&mut canvas, SIDES, &scene, item);
+    views::close_ups(&mut canvas, CLOSE_UPS, &scene, item);
+    notes::profile(&mut canvas, PROFILE, profile, item);
+    notes::figures(&mut canvas, NOTES, item, figures, warnings);
+    notes::maps(&mut canvas, MAPS, &scene.source.model);
+    canvas.into_image()
+}

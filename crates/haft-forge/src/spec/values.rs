@@ -1,0 +1,112 @@
+//! The values that a spec's keys take. A message with a semicolon gives the cause and then the mend.
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+use haft_core::Kind;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use super::{guess_kind, most_like};
+
+const AXES: [(&str, Vec3); 6] =
+    [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
+
+/// A direction in the source's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+#[non_exhaustive]
+pub enum Direction {
+    /// Picks the nearest of the measured axes. Written as `"+z"`.
+    Hint(Vec3),
+    /// Is taken as it is. Written as `[0, 0, 1]`.
+    Exact(Vec3),
+}
+
+impl Direction {
+    pub(crate) fn vector(self) -> Vec3 {
+        let (Self::Hint(vector) | Self::Exact(vector)) = self;
+        vector
+    }
+}
+
+impl TryFrom<toml::Value> for Direction {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let direction = match value.as_str().map(|name| name.trim().to_lowercase()) {
+            Some(name) => {
+                AXES.iter().find(|axis| axis.0 == name || axis.0 == format!("+{name}")).map(|axis| Self::Hint(axis.1))
+            }
+            None => vector(&value).filter(|vector| vector.try_normalize().is_some()).map(Self::Exact),
+        };
+        direction.ok_or(format!(
+            "{value} is no direction; name an axis, such as \"+z\", or give a vector, such as [0, 0, 1]"
+        ))
+    }
+}
+
+/// The name of the axis that a direction is nearest to.
+pub fn nearest_axis_name(direction: Vec3) -> &'static str {
+    let axis = direction.abs().max_position();
+    AXES[2 * axis + usize::from(direction[axis] < 0.0)].0
+}
+
+/// Where a hand goes.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+#[non_exhaustive]
+pub enum GripPlace {
+    /// A share of the length from the butt. The grip is centred on whatever is there.
+    Along(f32),
+    /// An exact point, in the source's coordinates.
+    Point(Vec3),
+}
+
+impl TryFrom<toml::Value> for GripPlace {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let share = value.clone().try_into().ok().filter(|share| (0.0..=1.0).contains(share));
+        share.map(Self::Along).or(vector(&value).map(Self::Point)).ok_or(format!(
+            "{value} is no place; give a share of the length from 0 to 1, or a point in the source, such as [0, 0, 0.11]"
+        ))
+    }
+}
+
+/// Which way a normal map's green channel points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Green {
+    /// As in glTF, OpenGL, Blender, Unity and Godot.
+    #[default]
+    Up,
+    /// As in DirectX and Unreal.
+    Down,
+}
+
+fn vector(value: &toml::Value) -> Option<Vec3> {
+    let components: Vec<f32> = value.clone().try_into().ok()?;
+    Some(Vec3::from_array(components.try_into().ok()?)).filter(|vector| vector.is_finite())
+}
+
+pub fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
+    let word = String::deserialize(deserializer)?;
+    word.parse().map_err(|unknown| {
+        match guess_kind(&word).map(Kind::name).or_else(|| most_like(&word, Kind::ALL.iter().map(|kind| kind.name()))) {
+            Some(meant) => D::Error::custom(format!("`{word}` is not a kind; did you mean `{meant}`?")),
+            None => D::Error::custom(unknown),
+        }
+    })
+}
+
+/// Takes either slash, so that a spec written on Windows works anywhere.
+pub fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+    let path = String::deserialize(deserializer)?;
+    if path.contains(char::is_control) {
+        let message = "a backslash in this path was read as an escape; use forward slashes, or single quotes";
+        return Err(D::Error::custom(message));
+    }
+    Ok(path.replace('\\', "/").into())
+}
