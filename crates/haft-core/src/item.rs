@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Kind;
+use crate::{Bow, Grip, Kind};
 
 /// A built item's data. Points and directions are in the item frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,21 @@ pub struct Item {
     /// Named places, which are also empty nodes in the GLB.
     #[serde(default)]
     pub sockets: BTreeMap<String, Vec3>,
+    /// From the finest, which the GLB's scene shows, to the coarsest.
+    #[serde(default)]
+    pub levels: Vec<Level>,
+    /// Where its model is.
+    #[serde(default)]
+    pub files: Files,
+    /// A bow's string and limbs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bow: Option<Bow>,
+    /// The arrow of a bow's kit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrow: Option<Box<Item>>,
+    /// The quiver of a bow's kit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quiver: Option<Box<Item>>,
 }
 
 impl Item {
@@ -42,7 +57,17 @@ impl Item {
             bounds: [Vec3::ZERO; 2],
             grips: vec![grip],
             sockets: BTreeMap::new(),
+            levels: Vec::new(),
+            files: Files::default(),
+            bow: None,
+            arrow: None,
+            quiver: None,
         }
+    }
+
+    /// The item itself, and then its arrow and quiver if it has them.
+    pub fn with_kit(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.arrow.as_deref()).chain(self.quiver.as_deref())
     }
 
     /// Metres: the longest extent in the item frame.
@@ -51,52 +76,81 @@ impl Item {
     }
 }
 
-/// A stretch that a hand closes on. Lengths are metres.
+/// A level of detail. All of an item's levels share its materials and its skin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Level {
+    /// An index into the GLB's meshes.
+    pub mesh: u32,
+    /// How many it has.
+    pub triangles: u32,
+    /// Metres: the furthest that it was found to stray from the source. Use it while this is under a pixel.
+    pub error: f32,
+}
+
+impl Level {
+    /// A level with the given figures.
+    pub fn new(mesh: u32, triangles: u32, error: f32) -> Self {
+        Self { mesh, triangles, error }
+    }
+}
+
+/// Paths from the catalogue's folder, with forward slashes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Files {
+    /// The GLB.
+    pub model: String,
+    /// The proof sheet.
+    pub proof: String,
+    /// Maps to use in place of the GLB's own, if the set asked for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compressed: Option<CompressedMaps>,
+}
+
+impl Files {
+    /// Every path.
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        let maps = self.compressed.iter().flat_map(|maps| {
+            [&maps.colour, &maps.normal, &maps.occlusion_roughness_metalness].into_iter().chain(&maps.emission)
+        });
+        [&self.model, &self.proof].into_iter().chain(maps).map(String::as_str)
+    }
+}
+
+/// Block-compressed KTX2 files with mips.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CompressedMaps {
+    /// BC7, sRGB.
+    pub colour: String,
+    /// BC5: X and Y only.
+    pub normal: String,
+    /// BC7, linear.
+    pub occlusion_roughness_metalness: String,
+    /// BC7, sRGB, if anything glows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emission: Option<String>,
+}
+
+/// Every item of a set: the contents of `catalogue.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Grip {
-    /// The centre.
-    pub point: Vec3,
-    /// The unit direction that leaves the fist past the index finger.
-    pub axis: Vec3,
-    /// The full width through the palm, along [`Grip::across`].
-    pub thickness: f32,
-    /// The full width along the fingers, along [`Grip::forward`].
-    pub depth: f32,
-    /// How much of it a hand can use.
-    pub length: f32,
-    /// What the hand finds there.
-    #[serde(default)]
-    pub form: GripForm,
+pub struct Catalogue {
+    /// The format version that it was saved in.
+    pub version: u32,
+    /// In order of their names.
+    pub items: Vec<Item>,
 }
 
-/// What there is to hold at a [`Grip`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum GripForm {
-    /// A bar with a surface all round.
-    #[default]
-    Handle,
-    /// The edge of a slab, such as a book, which carries on past the grip's depth.
-    Spine,
-    /// A place with no surface to match: an arrow's nock, a quiver's middle, or behind a shield that has no handle.
-    Notional,
-}
-
-impl Grip {
-    /// A grip of the given size at the origin, along +Y.
-    pub fn new(thickness: f32, depth: f32, length: f32) -> Self {
-        Self { point: Vec3::ZERO, axis: Vec3::Y, thickness, depth, length, form: GripForm::Handle }
+impl Catalogue {
+    /// A catalogue of the given items, in the format that this release writes.
+    pub fn new(items: Vec<Item>) -> Self {
+        Self { version: Item::VERSION, items }
     }
 
-    /// +X, made square to the axis.
-    pub fn across(&self) -> Vec3 {
-        Vec3::X.reject_from(self.axis).normalize_or(Vec3::NEG_Y)
-    }
-
-    /// The working side, made square to the axis.
-    pub fn forward(&self) -> Vec3 {
-        self.across().cross(self.axis)
+    /// The item of that name.
+    pub fn get(&self, name: &str) -> Option<&Item> {
+        self.items.iter().find(|item| item.name == name)
     }
 }

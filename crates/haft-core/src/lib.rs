@@ -6,8 +6,12 @@
 //! working side**. In a hand, +Y leaves past the index finger and +Z faces away from the wrist. [`Kind`] says what
 //! those words mean for each kind of item.
 
+mod bow;
+mod grip;
 mod item;
 mod kind;
 
-pub use item::{Grip, GripForm, Item};
+pub use bow::{Bow, BowPose};
+pub use grip::{Grip, GripForm, GripSurface};
+pub use item::{Catalogue, CompressedMaps, Files, Item, Level};
 pub use kind::{Habits, Kind, Role, TriangleBudget, UnknownKind};

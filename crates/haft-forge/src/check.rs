@@ -2,23 +2,46 @@
 
 use std::path::Path;
 
-use haft_core::{Grip, GripForm};
+use glam::Vec3;
+use haft_core::{Bow, Grip, GripSurface, Item};
 
-use crate::measure::section::Section;
+use crate::Error;
+use crate::measure::section::survey;
+use crate::set::{in_folder, load_item};
 use crate::source::Source;
 use crate::trace::Tracer;
-use crate::{Error, store};
 
 /// Metres by which data and mesh may differ, or the share of the measurement if that is more.
 const TOLERANCE: f32 = 0.0015;
 const TOLERANCE_SHARE: f32 = 0.05;
 
-/// Lists the ways in which the data in an item's folder disagree with its mesh. None means that it is sound.
+/// Lists the ways in which the data in an item's folder disagree with its meshes. None means that it is sound.
 pub fn check(folder: &Path) -> Result<Vec<String>, Error> {
-    let item = store::load_item(folder)?;
-    let imported = haft_io::read(&store::file_in(folder, store::MODEL))?;
+    let item = load_item(folder)?;
+    let mut faults = check_part(&item, folder)?;
+    for part in item.with_kit().skip(1) {
+        faults.extend(check_part(part, folder)?.iter().map(|fault| format!("in its {}, {fault}", part.kind)));
+    }
+    Ok(faults)
+}
+
+fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
+    let imported = haft_io::read(&in_folder(folder, &item.files.model))?;
+    let bones: Vec<_> = imported
+        .model
+        .bones
+        .iter()
+        .map(|bone| (bone.name.clone(), Vec3::from(bone.model_from_bone.translation)))
+        .collect();
     let mesh = Source::new(imported.model).shape;
     let mut faults = imported.warnings;
+    let missing = item.files.all().filter(|file| !in_folder(folder, file).is_file());
+    faults.extend(missing.map(|file| format!("{file} is missing")));
+    for (name, said) in item.bow.iter().flat_map(|bow| Bow::BONES.into_iter().zip(bow.bone_points())) {
+        if !bones.iter().any(|(found, point)| found == name && point.distance(said) < TOLERANCE) {
+            faults.push(format!("there is no bone `{name}` at {said:.3}"));
+        }
+    }
     let bounds = mesh.bounds();
     if (0..2).any(|corner| !bounds[corner].abs_diff_eq(item.bounds[corner], TOLERANCE)) {
         let [[low, high], [said_low, said_high]] = [bounds, item.bounds];
@@ -36,20 +59,29 @@ pub fn check(folder: &Path) -> Result<Vec<String>, Error> {
     Ok(faults)
 }
 
-pub fn grip_faults(grip: &Grip, tracer: &Tracer) -> Vec<String> {
-    if grip.form == GripForm::Notional {
-        return Vec::new();
+fn grip_faults(said: &Grip, tracer: &Tracer) -> Vec<String> {
+    let mut found = said.clone();
+    survey(&mut found, tracer);
+    if found.form != said.form {
+        return vec!["is not on the mesh".to_owned()];
     }
-    let Some(section) = Section::of(grip, tracer) else { return vec!["is not on the mesh".to_owned()] };
-    let fault = |(word, said, [behind, ahead]): (&str, f32, [f32; 2])| {
-        let slack = TOLERANCE.max(TOLERANCE_SHARE * said);
-        let [said_mm, behind_mm, ahead_mm] = [said, behind, ahead].map(|metres| 1e3 * metres);
-        ([-behind, ahead].iter().any(|wall| (wall - said / 2.0).abs() > slack)).then(|| {
-            format!("is said to be {said_mm:.1} mm {word}, but the mesh runs from {behind_mm:.1} to {ahead_mm:.1} mm")
+    let differs = |said: f32, found: f32| (said - found).abs() > TOLERANCE.max(TOLERANCE_SHARE * said);
+    let sizes = [("thick", said.thickness, found.thickness), ("deep", said.depth, found.depth)].into_iter();
+    let mut faults: Vec<_> = sizes
+        .filter(|&(_, said, found)| differs(said, found))
+        .map(|(word, said, found)| {
+            format!("is said to be {:.1} mm {word}, but the mesh is {:.1} mm", 1e3 * said, 1e3 * found)
         })
+        .collect();
+    let radii = |grip: &Grip| -> Vec<f32> {
+        grip.surface
+            .iter()
+            .flat_map(|it| it.rings.concat())
+            .map(|radius| f32::from(radius) * GripSurface::UNIT)
+            .collect()
     };
-    [("thick", grip.thickness, section.across), ("deep", grip.depth, section.forward)]
-        .into_iter()
-        .filter_map(fault)
-        .collect()
+    if radii(said).into_iter().zip(radii(&found)).any(|(said, found)| differs(said, found)) {
+        faults.push("has a surface that is not the mesh's".to_owned());
+    }
+    faults
 }

@@ -4,17 +4,20 @@
 //! # fn main() -> Result<(), haft_forge::Error> {
 //! let spec = haft_forge::Spec::load("sword.haft.toml".as_ref())?;
 //! let built = haft_forge::build(&spec, |stage| println!("{stage}"))?;
-//! built.save("items".as_ref())?;
+//! haft_forge::Output::new("items").save(&built)?;
 //! # Ok(())
 //! # }
 //! ```
 
 mod bake;
+mod bow;
 mod check;
 mod clean;
 mod error;
 mod export;
+mod frame;
 mod import;
+mod levels;
 mod measure;
 mod mesh;
 mod numbers;
@@ -22,9 +25,11 @@ mod paint;
 mod pipeline;
 mod proof;
 mod reduce;
+mod report;
+mod reshape;
+mod set;
 mod source;
 mod spec;
-mod store;
 mod surface;
 mod topology;
 mod trace;
@@ -32,6 +37,9 @@ mod unwrap;
 
 pub use check::check;
 pub use error::Error;
-pub use pipeline::{Built, Figures, Stage, build};
-pub use spec::{Direction, Green, GripPlace, SPEC_SUFFIX, Spec, draft_spec, guess_kind, is_spec_path};
-pub use store::load_item;
+pub use pipeline::{Built, build};
+pub use report::{Figures, Report, Stage};
+pub use set::{Output, find_models, find_specs, load_item};
+pub use spec::{
+    Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, draft_spec, guess_kind, is_spec_path,
+};

@@ -119,6 +119,13 @@ impl Mesh {
         (Self { positions: old_of_new.iter().map(|&old| positions[old as usize]).collect(), triangles }, old_of_new)
     }
 
+    /// Adds triangles that share no vertex with its own.
+    pub fn append(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(positions);
+        self.triangles.extend(triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+    }
+
     /// About `count` spots, spread evenly by area.
     pub fn scatter(&self, count: usize) -> Vec<Spot> {
         let spacing = f64::from(self.area()) / count as f64;

@@ -1,4 +1,4 @@
-//! Small statistics.
+//! Small statistics, and other things to do with numbers.
 
 /// The value that `share` of the values lie below. `None` if there are none.
 pub fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
@@ -47,4 +47,9 @@ pub fn bell(offset: f32, width: f32) -> f32 {
 /// From -1 to 1, as `a` is smaller or larger than `b`. Neither may be negative.
 pub fn contrast(a: f32, b: f32) -> f32 {
     (a - b) / (a + b).max(f32::MIN_POSITIVE)
+}
+
+/// With commas between the thousands.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

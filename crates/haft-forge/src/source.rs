@@ -17,12 +17,16 @@ const CREASE_ANGLE: f32 = 40_f32.to_radians();
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
     Solid,
+    /// A bow's string: solid, but never reduced or cut.
+    Cord,
     CutOut,
     SeeThrough,
 }
 
 impl Layer {
-    pub const ALL: [Self; 3] = [Self::Solid, Self::CutOut, Self::SeeThrough];
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Solid | Self::Cord)
+    }
 
     /// Exporters often ask for blending on surfaces that are opaque all over.
     fn of(part: &Part, model: &Model) -> Self {
@@ -66,16 +70,23 @@ pub struct Source {
 impl Source {
     /// The model as it is, unwelded.
     pub fn new(mut model: Model) -> Self {
-        let layers = model.parts.iter().map(|part| Layer::of(part, &model)).collect();
-        let (mut shape, mut origins) = (Mesh::default(), Vec::with_capacity(model.triangle_count()));
-        for (index, part) in model.parts.iter_mut().enumerate() {
-            let first = shape.positions.len() as u32;
-            let triangles = std::mem::take(&mut part.triangles);
-            shape.positions.extend(&part.positions);
-            shape.triangles.extend(triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
-            origins.extend(triangles.into_iter().map(|vertices| Origin { part: index as u32, vertices }));
+        let (origins, parts) = (Vec::with_capacity(model.triangle_count()), std::mem::take(&mut model.parts));
+        let (made_normals, made_tangents) = Default::default();
+        let mut source =
+            Self { shape: Mesh::default(), origins, model, layers: Vec::new(), made_normals, made_tangents };
+        for part in parts {
+            let layer = Layer::of(&part, &source.model);
+            source.add_part(part, layer);
         }
-        Self { shape, origins, model, layers, made_normals: Vec::new(), made_tangents: OnceLock::new() }
+        source
+    }
+
+    pub fn add_part(&mut self, mut part: Part, layer: Layer) {
+        let (index, triangles) = (self.layers.len() as u32, std::mem::take(&mut part.triangles));
+        self.shape.append(&part.positions, &triangles);
+        self.origins.extend(triangles.into_iter().map(|vertices| Origin { part: index, vertices }));
+        self.layers.push(layer);
+        self.model.parts.push(part);
     }
 
     /// Keeps the triangles that are marked, and the vertices that they use.
@@ -98,9 +109,13 @@ impl Source {
         layers
     }
 
-    pub fn transform(&mut self, new_from_old: Affine3A) {
-        self.model.parts.par_iter_mut().for_each(|part| part.transform(new_from_old));
-        self.shape.positions.iter_mut().for_each(|position| *position = new_from_old.transform_point3(*position));
+    /// Moves each point by the transform for its place, which must not mirror.
+    pub fn deform(&mut self, new_from_old: impl Fn(Vec3) -> Affine3A + Sync) {
+        self.model.parts.par_iter_mut().for_each(|part| part.deform(|_, position| new_from_old(position)));
+        self.shape
+            .positions
+            .par_iter_mut()
+            .for_each(|position| *position = new_from_old(*position).transform_point3(*position));
     }
 
     /// Makes the normals that the file left out. The shape must not change afterwards.
@@ -122,8 +137,8 @@ impl Source {
         self.layers[self.origins[triangle].part as usize]
     }
 
-    pub fn has_layer(&self, layer: Layer) -> bool {
-        self.layers.contains(&layer)
+    pub fn is_opaque(&self) -> bool {
+        self.layers.iter().all(|layer| layer.is_opaque())
     }
 
     /// Whether all its parts are in one layer, so that no triangle's need be looked up.

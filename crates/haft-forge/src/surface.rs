@@ -1,7 +1,7 @@
 //! The reduced shape with everything that an engine needs at its corners.
 
 use glam::{Vec2, Vec3, Vec4};
-use haft_io::Part;
+use haft_io::{Influence, Part};
 use rustc_hash::FxHashMap;
 
 use crate::mesh::Mesh;
@@ -47,11 +47,11 @@ impl Surface {
         self.uvs.iter().map(|&[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum()
     }
 
-    /// One layer's triangles, ordered for the GPU's vertex cache. `None` if it has none.
-    pub fn part(&self, layer: Layer) -> Option<Part> {
+    /// The triangles of some layers, ordered for the GPU's vertex cache. `None` if there are none.
+    pub fn part(&self, layers: &[Layer], skin: impl Fn(Vec3, Layer) -> Option<Influence>) -> Option<Part> {
         let mut vertex_of = FxHashMap::default();
         let (mut indices, mut corners) = (Vec::new(), Vec::new());
-        for corner in (0..3 * self.layers.len()).filter(|corner| self.layers[corner / 3] == layer) {
+        for corner in (0..3 * self.layers.len()).filter(|corner| layers.contains(&self.layers[corner / 3])) {
             let key = (
                 self.mesh.triangles.as_flattened()[corner],
                 self.uvs.as_flattened()[corner].to_array().map(f32::to_bits),
@@ -73,6 +73,11 @@ impl Surface {
         part.normals = picked(&self.normals, &corners);
         part.tangents = picked(&self.tangents, &corners);
         part.uv_sets = vec![picked(&self.uvs, &corners)];
+        part.influences = corners
+            .iter()
+            .zip(&part.positions)
+            .filter_map(|(corner, &point)| skin(point, self.layers[corner / 3]))
+            .collect();
         Some(part)
     }
 }

@@ -18,6 +18,7 @@ use self::project::{Landing, Projector};
 use crate::mesh::Spot;
 use crate::paint::{encode_srgb, narrowed, tangent_frame};
 use crate::source::Source;
+use crate::spec::Budget;
 use crate::surface::Surface;
 use crate::topology::Twins;
 use crate::trace::Tracer;
@@ -56,13 +57,15 @@ pub struct Maps {
 /// One texel of each map, in the order of [`Maps`].
 type Texel = [[u8; 4]; 4];
 
-/// `size` is in texels and a multiple of [`TILE`], and `occlusion_reach` in metres.
-pub fn bake(pair: &Pair, size: usize, occlusion_reach: f32) -> Maps {
+pub fn bake(pair: &Pair, budget: &Budget) -> Maps {
+    let size = budget.texture;
     let coverage = Coverage::new(pair.surface, pair.surface_twins, size);
     let baker = Baker::new(pair, &coverage);
-    let occlusion = Occlusion::new(pair, size, occlusion_reach);
+    let occlusion = Occlusion::new(pair, budget);
     let (mut texels, sightings) = baker.sample_centres(&occlusion);
-    baker.antialias(&mut texels);
+    if !budget.is_draft {
+        baker.antialias(&mut texels);
+    }
     let (openness, nearest_baked) =
         rayon::join(|| occlusion.smooth(sightings, &coverage), || padding::nearest_baked(&coverage));
     texels.par_iter_mut().zip(openness).for_each(|(texel, openness)| texel[2][0] = openness);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Pair;
 use super::coverage::Coverage;
 use super::project::Landing;
-use crate::source::Layer;
+use crate::spec::Budget;
 use crate::trace::{Hit, Ray};
 
 /// A share of the item's length. Rays start this far off the source, to clear their own triangle.
@@ -42,9 +42,10 @@ pub struct Occlusion<'a> {
 }
 
 impl<'a> Occlusion<'a> {
-    pub fn new(pair: &'a Pair, size: usize, reach: f32) -> Self {
+    pub fn new(pair: &'a Pair, budget: &Budget) -> Self {
         // Larger texels need a tighter average, and there are fewer of them to pay for.
-        let (period, rays_per_texel) = match size {
+        let (period, rays_per_texel) = match budget.texture {
+            _ if budget.is_draft => (4, 1),
             0..=256 => (2, 32),
             257..=1024 => (4, 6),
             _ => (8, 1),
@@ -55,8 +56,16 @@ impl<'a> Occlusion<'a> {
             (0..rays_per_texel).map(move |ray| fibonacci_point(ray * cells + rank, cells * rays_per_texel))
         };
         let pattern = (0..cells).flat_map(directions).collect();
-        let is_all_solid = pair.source.is_one_layer() && pair.source.has_layer(Layer::Solid);
-        Self { pair, period, rays_per_texel, pattern, reach, lift: LIFT * pair.surface.mesh.extent(), is_all_solid }
+        let is_all_solid = pair.source.is_opaque();
+        Self {
+            pair,
+            period,
+            rays_per_texel,
+            pattern,
+            reach: budget.occlusion_reach,
+            lift: LIFT * pair.surface.mesh.extent(),
+            is_all_solid,
+        }
     }
 
     /// Casts the rays of the texel in column `x` of row `y`.
@@ -66,7 +75,7 @@ impl<'a> Occlusion<'a> {
 
         let blocks = |hit: Hit| {
             self.is_all_solid
-                || source.layer(hit.spot.triangle as usize) == Layer::Solid
+                || source.layer(hit.spot.triangle as usize).is_opaque()
                 || source.paint(hit.spot).opacity >= 0.5
         };
         let is_open = |&&offset: &&Vec3| {

@@ -29,14 +29,14 @@ pub fn cracks(source: &mut Source, twins: &Twins) -> bool {
     let (shape, layers) = (&source.shape, source.vertex_layers());
     let mut open: Vec<_> =
         twins.borders().flat_map(|edge| shape.ends(edge).map(|end| (end, shape.edge_length(edge)))).collect();
-    open.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    open.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
     open.dedup_by_key(|(vertex, _)| *vertex);
 
     let (corner, width) = (shape.bounds()[0], CRACK_WIDTH * shape.extent());
     let mut welded: Vec<_> = (0..shape.positions.len() as u32).collect();
     let mut kept_in = FxHashMap::<_, Vec<u32>>::default();
     let mut has_joined = false;
-    for (vertex, shortest_edge) in open {
+    for (vertex, longest_edge) in open {
         let (position, layer) = (shape.positions[vertex as usize], layers[vertex as usize]);
         // With cells two cracks wide, anything near lies in the block of eight round the nearest cell corner.
         let in_cells = (position - corner) / (2.0 * width);
@@ -44,7 +44,7 @@ pub fn cracks(source: &mut Source, twins: &Twins) -> bool {
             (0..8).map(|cell| (in_cells - 0.5).floor().as_ivec3() + IVec3::new(cell & 1, cell >> 1 & 1, cell >> 2));
         let gap = |kept: u32| shape.positions[kept as usize].distance(position);
         let nearest = best_by(block.filter_map(|cell| kept_in.get(&(cell, layer))).flatten(), |&&kept| -gap(kept));
-        match nearest.filter(|&&kept| gap(kept) <= width.min(CRACK_SHARE_OF_EDGE * shortest_edge)) {
+        match nearest.filter(|&&kept| gap(kept) <= width.min(CRACK_SHARE_OF_EDGE * longest_edge)) {
             Some(&kept) => (welded[vertex as usize], has_joined) = (kept, true),
             None => kept_in.entry((in_cells.as_ivec3(), layer)).or_default().push(vertex),
         }

@@ -67,10 +67,14 @@ impl Axes {
     }
 }
 
-/// A hint picks the nearest of the measured axes, either way round.
+/// A hint picks the first of the measured axes that runs at all its way, either way round. On a diagonal model two may,
+/// and the name of the axis nearest to a measured one must then still mean that one.
 fn resolve(direction: Direction, measured: &[Vec3]) -> Vec3 {
     match direction {
         Direction::Exact(vector) => vector.normalize(),
-        Direction::Hint(hint) => best_by(measured.iter().flat_map(|&it| [it, -it]), |it| it.dot(hint)).unwrap_or(hint),
+        Direction::Hint(hint) => {
+            let nearest = best_by(measured, |axis| axis.dot(hint).abs().min(0.55)).unwrap_or(&hint);
+            nearest * nearest.dot(hint).signum()
+        }
     }
 }

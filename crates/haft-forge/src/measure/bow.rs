@@ -9,12 +9,12 @@ use super::axes::Axes;
 use super::cloud::Cloud;
 use super::handle::{self, MIDDLE_OF_THE_RISER};
 use super::profile::Profile;
-use crate::numbers::{best_by, median, range};
+use crate::numbers::{best_by, median, quantile, range};
 
 /// Slices of the length in which a string is looked for.
 const SPANS: usize = 64;
 /// A share of the bow's length. Anything thicker is no cord, even with its serving.
-const THICKEST_CORD: f32 = 0.022;
+pub const THICKEST_CORD: f32 = 0.022;
 /// A share of the bow's length. A cord runs free where it has this much air beside it.
 const FREE_AIR: f32 = 0.012;
 /// The least share of the slices in which a string runs free.
@@ -105,7 +105,11 @@ pub fn stave(upright: &Cloud) -> Profile {
 }
 
 pub fn grip(stave: &Profile) -> Option<Grip> {
-    let mut grip = handle::on_shaft(stave, &MIDDLE_OF_THE_RISER)?;
+    // A slice far deeper than the riser holds something that crosses it, such as a nocked arrow.
+    let usual = quantile(stave.between(0.4, 0.6).iter().map(|slice| slice.outer.size.y), 0.25)?;
+    let mut riser = stave.clone();
+    riser.slices.retain(|slice| slice.outer.size.y < 2.5 * usual);
+    let mut grip = handle::on_shaft(&riser, &MIDDLE_OF_THE_RISER)?;
     // A carved riser swells and dips, but the hand stays square to the arrow.
     grip.axis = Vec3::Y;
     Some(grip)

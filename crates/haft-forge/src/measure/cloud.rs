@@ -17,6 +17,7 @@ pub struct Point {
     pub normal: Vec3,
     /// sRGB, then weighted metalness. Distance here is how different two surfaces look.
     pub look: Vec4,
+    pub glows: bool,
 }
 
 #[derive(Clone)]
@@ -27,7 +28,12 @@ impl Cloud {
         let point = |spot| {
             let paint = source.paint(spot);
             let look = encode_srgb(paint.colour).extend(METALNESS_WEIGHT * paint.metalness);
-            Point { at: source.shape.point(spot), normal: source.shape.normal(spot.triangle as usize), look }
+            Point {
+                at: source.shape.point(spot),
+                normal: source.shape.normal(spot.triangle as usize),
+                look,
+                glows: paint.emission.max_element() > 0.1,
+            }
         };
         Self(source.shape.scatter(POINTS).into_par_iter().map(point).collect())
     }

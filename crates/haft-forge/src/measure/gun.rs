@@ -1,7 +1,7 @@
 //! A gun's bore and grip, from its outline seen from the side.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use haft_core::Grip;
+use haft_core::{Grip, Kind};
 
 use super::axes::Axes;
 use super::cloud::Cloud;
@@ -46,7 +46,7 @@ pub fn axes(cloud: &Cloud) -> Axes {
 
 /// Slices from the butt to the muzzle, in which Z is downwards.
 pub fn profile(upright: &Cloud) -> Profile {
-    Profile::of(&upright.upright(Vec3::Z, Vec3::NEG_Y))
+    Profile::of(&upright.moved(Profile::from_item(Kind::Gun)))
 }
 
 fn plausibility(upright: &Cloud) -> f32 {
@@ -156,7 +156,7 @@ impl Outline {
                 * ramp(self.thickness(centre) / body, 0.3, 0.7);
             let fits = RAKES.into_iter().filter(|_| place > 0.0).filter_map(|rake| self.fit(centre, rake));
             // A magazine has no trigger in front of it, and a lever leans the other way.
-            let score = |fit: &Fit| fit.quality * (0.8 + 0.2 * ramp(fit.axis.x, 0.0, 0.25));
+            let score = |fit: &Fit| fit.quality * (0.6 + 0.4 * ramp(fit.axis.x, 0.05, 0.3));
             let fit = best_by(fits, score)?;
             Some((place * score(&fit) * (0.6 + 0.4 * self.trigger_evidence(&fit, body)), fit))
         });

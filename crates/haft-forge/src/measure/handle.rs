@@ -118,7 +118,8 @@ pub fn on_shaft(profile: &Profile, habit: &Habit) -> Option<Grip> {
     let shaft_width = median(plain.iter().map(|slice| slice.core.width()))?;
     // A wrap looks unlike most of the shaft, and covers no great part of it.
     let wrappedness = |stretch: &Stretch| {
-        let unlike = plain.iter().filter(|slice| slice.look.distance(stretch.look) > LOOK_STEP).count();
+        let unlike =
+            plain.iter().filter(|slice| slice.look.truncate().distance(stretch.look.truncate()) > LOOK_STEP).count();
         ramp(unlike as f32 / plain.len() as f32, 0.5, 0.65) * ramp(stretch.share(), 0.5 * hand, 0.9 * hand)
     };
     let place = |stretch: &Stretch| {
@@ -134,6 +135,15 @@ pub fn on_shaft(profile: &Profile, habit: &Habit) -> Option<Grip> {
     Some(grip_on(profile, best, place(&best)))
 }
 
+/// The start and end, as shares of the length, of the longest even stretch that is not a wrap or a head.
+pub fn plain_shaft(profile: &Profile) -> [f32; 2] {
+    let slices = smoothed(profile);
+    let longest = best_by((0..slices.len()).map(|seed| Stretch::round(&slices, seed)), |stretch| stretch.share());
+    // Its end slices may hold the edge of a fitting.
+    let inset = |stretch: Stretch| (1.5 / SLICES as f32).min(stretch.share() / 4.0);
+    longest.map_or([0.0, 1.0], |stretch| [stretch.start + inset(stretch), stretch.end - inset(stretch)])
+}
+
 /// The grip at a given share of the length.
 pub fn at(profile: &Profile, along: f32) -> Option<Grip> {
     let slices = smoothed(profile);
@@ -146,7 +156,7 @@ fn grip_on(profile: &Profile, stretch: Stretch, along: f32) -> Grip {
     let size = |axis: usize| median(stretch.slices.iter().map(|slice| slice.core.size[axis])).unwrap_or(0.0);
     let room = (2.0 * (along - stretch.start).min(stretch.end - along)).max(stretch.share().min(hand));
     let mut grip = Grip::new(size(0), size(1), room * profile.length);
-    grip.point = profile.centre_near(height, 0.15 * hand * profile.length);
+    grip.point = profile.centre_near(height, 0.6 * hand * profile.length);
     let under_hand: Vec<_> =
         stretch.slices.iter().copied().filter(|slice| (slice.along - along).abs() < 0.7 * hand).collect();
     let line = centre_line(&under_hand);

@@ -4,11 +4,12 @@ mod axes;
 pub mod bow;
 pub mod cloud;
 mod gun;
-mod handle;
+pub mod handle;
 pub mod profile;
 pub mod section;
 mod shaft;
 mod shield;
+pub mod sockets;
 mod tome;
 
 use glam::{Affine3A, Vec3};
@@ -26,10 +27,15 @@ use crate::trace::Tracer;
 /// Metres of an arrow, from its nock, that the fingers close round.
 const NOCK_LENGTH: f32 = 0.02;
 
+/// Metres. A grip wider than this was probably found in the wrong place.
+const WIDEST_GRIP: f32 = 0.1;
+
 pub struct Measured {
     pub item_from_source: Affine3A,
-    /// In the item frame, so at the origin.
-    pub grip: Grip,
+    /// In the item frame, so the first is at the origin.
+    pub grips: Vec<Grip>,
+    /// In the item frame.
+    pub cloud: Cloud,
     /// What the grip was found from, in the item frame, along the kind's length axis.
     pub profile: Profile,
     /// Each names the line of the spec that settles it.
@@ -54,18 +60,40 @@ pub fn measure(source: &Source, spec: &Spec) -> Measured {
         Affine3A::from_scale(Vec3::splat(length.map_or(1.0, |it| it / (high - low).max_element()))) * turn;
     let upright = cloud.moved(upright_from_source);
 
-    let mut grip = find_grip(&upright, upright_from_source, spec).unwrap_or_else(|| {
+    let slices = profile(&upright, spec.kind);
+    let main = find_grip(&upright, &slices, upright_from_source, spec).unwrap_or_else(|| {
         doubts.push("no grip was found, so the middle was taken. Set `grip` to a share of the length.".to_owned());
-        notional(&profile(&upright, spec.kind), Vec3::ZERO, handle::HAND_WIDTH)
+        notional(&slices, Vec3::ZERO, handle::HAND_WIDTH)
     });
-    let tracer = Tracer::new(&near_grip(&source.shape, upright_from_source, &grip));
-    match spec.grip {
-        Some(GripPlace::Point(_)) => section::resize(&mut grip, &tracer),
-        _ => section::centre(&mut grip, &tracer),
+    let second = spec.second_grip.and_then(|place| second_grip(&slices, upright_from_source, spec.kind, place));
+    let mut grips: Vec<_> = std::iter::once(main).chain(second).collect();
+    for (grip, place) in grips.iter_mut().zip([spec.grip, spec.second_grip]) {
+        if !matches!(place, Some(GripPlace::Point(_))) {
+            section::centre(grip, &Tracer::new(&near_grip(&source.shape, upright_from_source, grip)));
+        }
     }
-    let item_from_upright = Affine3A::from_translation(-std::mem::take(&mut grip.point));
-    let profile = profile(&upright.moved(item_from_upright), spec.kind);
-    Measured { item_from_source: item_from_upright * upright_from_source, grip, profile, doubts }
+    doubts.extend(doubt_about_size(&grips[0]));
+
+    let item_from_upright = Affine3A::from_translation(-grips[0].point);
+    grips.iter_mut().for_each(|grip| grip.point = item_from_upright.transform_point3(grip.point));
+    let cloud = upright.moved(item_from_upright);
+    Measured {
+        item_from_source: item_from_upright * upright_from_source,
+        grips,
+        profile: profile(&cloud, spec.kind),
+        cloud,
+        doubts,
+    }
+}
+
+fn doubt_about_size(grip: &Grip) -> Option<String> {
+    let width = grip.thickness.max(grip.depth);
+    (grip.form == GripForm::Handle && width > WIDEST_GRIP).then(|| {
+        format!(
+            "the grip is {:.0} mm across, too wide for a hand. Set `grip` or `length`, or `exclude` what crosses it.",
+            1e3 * width
+        )
+    })
 }
 
 fn usual_length_if_absurd(filed_length: f32, kind: Kind, doubts: &mut Vec<String>) -> Option<f32> {
@@ -102,7 +130,8 @@ fn doubts_about(axes: Axes) -> impl Iterator<Item = String> {
     })
 }
 
-fn profile(upright: &Cloud, kind: Kind) -> Profile {
+/// Along the kind's length axis, and without a bow's string.
+pub fn profile(upright: &Cloud, kind: Kind) -> Profile {
     match kind {
         Kind::Bow => bow::stave(upright),
         Kind::Gun => gun::profile(upright),
@@ -110,34 +139,48 @@ fn profile(upright: &Cloud, kind: Kind) -> Profile {
     }
 }
 
-fn find_grip(upright: &Cloud, upright_from_source: Affine3A, spec: &Spec) -> Option<Grip> {
-    let profile = profile(upright, spec.kind);
+fn find_grip(upright: &Cloud, profile: &Profile, upright_from_source: Affine3A, spec: &Spec) -> Option<Grip> {
     let measured = || match spec.kind {
-        Kind::Blade => handle::on_hilt(&profile),
-        Kind::Staff => handle::on_shaft(&profile, &handle::WALKING_HOLD),
-        Kind::Bow => bow::grip(&profile),
+        Kind::Blade => handle::on_hilt(profile),
+        Kind::Staff => handle::on_shaft(profile, &handle::WALKING_HOLD),
+        Kind::Bow => bow::grip(profile),
         Kind::Gun => gun::grip(upright),
         Kind::Tome => Some(tome::grip(upright)),
         Kind::Shield => Some(shield::grip(upright)),
         Kind::Arrow => {
-            Some(notional(&profile, median_centre(profile.plain_slices().iter()).with_y(profile.bottom), NOCK_LENGTH))
+            Some(notional(profile, median_centre(profile.plain_slices().iter()).with_y(profile.bottom), NOCK_LENGTH))
         }
         Kind::Quiver => {
-            Some(notional(&profile, profile.centre_near(profile.bottom + profile.length / 2.0, 0.05), profile.length))
+            Some(notional(profile, profile.centre_near(profile.bottom + profile.length / 2.0, 0.05), profile.length))
         }
-        _ => handle::on_shaft(&profile, &handle::LOW_ON_THE_HAFT),
+        _ => handle::on_shaft(profile, &handle::LOW_ON_THE_HAFT),
     };
     let Some(place) = spec.grip else { return measured() };
     let length_axis = spec.kind.length_axis();
-    let (height, point) = match place {
+    let (height, point) = locate(place, profile, upright_from_source, spec.kind);
+    let mut grip = grip_at(upright, profile, spec.kind, height, point).or_else(measured)?;
+    grip.point = point.unwrap_or(grip.point + length_axis * (height - grip.point.dot(length_axis)));
+    Some(grip)
+}
+
+/// A place's height along the length axis, and its point if it is exact.
+fn locate(place: GripPlace, profile: &Profile, upright_from_source: Affine3A, kind: Kind) -> (f32, Option<Vec3>) {
+    match place {
         GripPlace::Along(share) => (profile.bottom + share * profile.length, None),
         GripPlace::Point(point_in_source) => {
             let point = upright_from_source.transform_point3(point_in_source);
-            (point.dot(length_axis), Some(point))
+            (point.dot(kind.length_axis()), Some(point))
         }
-    };
-    let mut grip = grip_at(upright, &profile, spec.kind, height, point).or_else(measured)?;
-    grip.point = point.unwrap_or(grip.point + length_axis * (height - grip.point.dot(length_axis)));
+    }
+}
+
+/// Round the shaft, which on a gun is its fore-end.
+fn second_grip(profile: &Profile, upright_from_source: Affine3A, kind: Kind, place: GripPlace) -> Option<Grip> {
+    let (height, point) = locate(place, profile, upright_from_source, kind);
+    let mut grip = handle::at(profile, (height - profile.bottom) / profile.length)?;
+    let upright_from_profile = Profile::from_item(kind).inverse();
+    grip.point = point.unwrap_or(upright_from_profile.transform_point3(grip.point));
+    grip.axis = upright_from_profile.transform_vector3(grip.axis);
     Some(grip)
 }
 

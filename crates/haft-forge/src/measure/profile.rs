@@ -1,9 +1,10 @@
 //! Width and colour along an upright model's length.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
+use haft_core::Kind;
 
 use super::cloud::{Cloud, Point};
-use crate::numbers::{best_by, median, quantile};
+use crate::numbers::{best_by, median, quantile, ramp};
 
 pub const SLICES: usize = 128;
 /// Metres. Air this wide parts a guard or a string from the handle.
@@ -79,6 +80,24 @@ impl Profile {
             })
         };
         Self { slices: bins.into_iter().enumerate().filter_map(slice).collect(), bottom, length }
+    }
+
+    /// Takes the item frame to that of a kind's profile, in which the length is along Y.
+    pub fn from_item(kind: Kind) -> Affine3A {
+        Affine3A::from_quat(Quat::from_rotation_arc(kind.length_axis(), Vec3::Y))
+    }
+
+    /// The slice nearest to a height.
+    pub fn slice_at(&self, height: f32) -> &Slice {
+        let half = self.length / (2 * SLICES) as f32;
+        &self.slices[self.slices.partition_point(|slice| slice.height + half < height).min(self.slices.len() - 1)]
+    }
+
+    /// The centre of the main body at a height, which moves smoothly from slice to slice.
+    pub fn centre_at(&self, height: f32) -> Vec3 {
+        let above = self.slices.partition_point(|slice| slice.height < height).min(self.slices.len() - 1);
+        let [low, high] = [above.saturating_sub(1), above].map(|index| self.slices[index].centre());
+        low.lerp(high, ramp(height, low.y, high.y + 1e-9)).with_y(height)
     }
 
     /// The slices between two shares of the length.

@@ -65,6 +65,10 @@ impl Stood {
     fn edge_evidence(&self) -> f32 {
         let bite = |side: f32| {
             let reach = range(self.cloud.places().map(|at| at.z * side))[1];
+            // The outside of a hook's bend is no face.
+            if reach - self.shaft_radius < 0.3 * (self.cloud.extent(Vec3::Z) - reach - self.shaft_radius) {
+                return 0.0;
+            }
             let far_end =
                 self.cloud.places().filter(|at| at.z * side > (0.8 * reach).max(CLEAR_OF_SHAFT * self.shaft_radius));
             let mut rows: Vec<_> = far_end.map(|at| (at.y / self.profile.length * 200.0) as i32).collect();

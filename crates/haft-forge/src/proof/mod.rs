@@ -6,7 +6,7 @@ mod notes;
 mod render;
 mod views;
 
-use haft_core::Item;
+use haft_core::{Bow, Item};
 use haft_io::{Image, Model};
 
 use self::canvas::{Canvas, Frame, colour};
@@ -27,13 +27,34 @@ const FAINT_INK: u32 = 0xA4ACB8;
 const GRIP_INK: u32 = 0xFFC04D;
 
 /// `profile` is the one that found the grip.
-pub fn sheet(reloaded: Model, item: &Item, profile: &Profile, figures: &Figures, warnings: &[String]) -> Image {
+pub fn sheet(
+    reloaded: Model,
+    item: &Item,
+    profile: &Profile,
+    figures: &Figures,
+    warnings: &[String],
+    is_draft: bool,
+) -> Image {
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
-    let scene = Scene::new(reloaded);
+    let drawn = item.bow.map(|bow| Scene::new(at_full_draw(reloaded.clone(), &bow), is_draft));
+    let scene = Scene::new(reloaded, is_draft);
     views::both_sides(&mut canvas, SIDES, &scene, item);
-    views::close_ups(&mut canvas, CLOSE_UPS, &scene, item);
+    match drawn {
+        Some(drawn) => views::drawn_bow(&mut canvas, CLOSE_UPS, &drawn, item),
+        None => views::close_ups(&mut canvas, CLOSE_UPS, &scene, item),
+    }
     notes::profile(&mut canvas, PROFILE, profile, item);
     notes::figures(&mut canvas, NOTES, item, figures, warnings);
     notes::maps(&mut canvas, MAPS, &scene.source.model);
     canvas.into_image()
+}
+
+/// Bent by the file's own bones and weights.
+fn at_full_draw(mut model: Model, bow: &Bow) -> Model {
+    let skin = bow.skin(&bow.pose(bow.full_draw()));
+    for part in &mut model.parts {
+        let influences = part.influences.clone();
+        part.deform(|vertex, _| influences[vertex].blend(&skin));
+    }
+    model
 }

@@ -9,6 +9,7 @@ use super::views::{FILL, caption};
 use super::{FAINT_INK, GRIP_INK, INK};
 use crate::Figures;
 use crate::measure::profile::{Profile, SLICES};
+use crate::numbers::grouped;
 use crate::paint::widened;
 
 const LINE: f32 = 25.0;
@@ -57,7 +58,13 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
         ("grip", format!("{:.0} × {:.0} mm{notional}", 1e3 * grip.thickness, 1e3 * grip.depth)),
         ("grip length", format!("{:.0} mm", 1e3 * grip.length)),
     ];
-    for (label, value) in rows {
+    let of_bow = item
+        .bow
+        .map(|bow| ("brace, draw", format!("{:.0} mm, {:.0} mm", 1e3 * bow.brace_height, 1e3 * bow.draw_length)));
+    let coarsest = item.levels.last().filter(|_| item.levels.len() > 1);
+    let of_levels =
+        coarsest.map(|last| ("levels", format!("{}, down to {}", item.levels.len(), grouped(last.triangles as usize))));
+    for (label, value) in rows.into_iter().chain(of_bow).chain(of_levels) {
         pen.y += LINE;
         canvas.text(label, pen, 0.0, 19.0, colour(FAINT_INK));
         canvas.text(&value, pen + Vec2::X * frame.size.x, 1.0, 19.0, colour(INK));
@@ -99,9 +106,4 @@ fn averaged(image: &Image, centre: Vec2, span: f32) -> Vec3 {
     };
     [[-0.25, -0.25], [0.25, -0.25], [-0.25, 0.25], [0.25, 0.25]].map(texel).iter().sum::<glam::Vec4>().truncate()
         / (4.0 * 255.0)
-}
-
-/// With commas between the thousands.
-pub fn grouped(count: usize) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

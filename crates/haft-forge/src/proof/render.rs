@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::canvas::{Canvas, Frame};
 use super::light::{shade, tone_map};
-use crate::source::{Layer, Source};
+use crate::source::Source;
 use crate::trace::{Hit, Ray, Tracer};
 
 /// A rotated grid, in pixels from the corner.
@@ -18,6 +18,7 @@ const EYE_DISTANCE: f32 = 1500.0;
 pub struct Scene {
     pub source: Source,
     tracer: Tracer,
+    samples: &'static [Vec2],
 }
 
 /// A parallel view into one frame of the canvas.
@@ -39,20 +40,26 @@ impl View {
 }
 
 impl Scene {
-    pub fn new(model: Model) -> Self {
+    /// A draft takes one sample a pixel.
+    pub fn new(model: Model, is_draft: bool) -> Self {
         let source = Source::new(model);
-        Self { tracer: Tracer::new(&source.shape), source }
+        Self {
+            tracer: Tracer::new(&source.shape),
+            source,
+            samples: &SAMPLES[..if is_draft { 1 } else { SAMPLES.len() }],
+        }
     }
 
     pub fn draw(&self, view: &View, canvas: &mut Canvas) {
         canvas.par_rows(view.frame).for_each(|(start, pixels)| {
             for (column, pixel) in pixels.iter_mut().enumerate() {
                 let offset = start + Vec2::X * column as f32 - view.frame.centre();
-                let seen = SAMPLES
+                let seen = self
+                    .samples
                     .iter()
                     .map(|&sample| self.look(view, (offset + sample) * Vec2::new(1.0, -1.0)))
                     .sum::<Vec4>();
-                let seen = seen / SAMPLES.len() as f32;
+                let seen = seen / self.samples.len() as f32;
                 *pixel = seen.truncate() + *pixel * (1.0 - seen.w);
             }
         });
@@ -71,7 +78,7 @@ impl Scene {
             let to_eye = (-offset).extend(EYE_DISTANCE).normalize();
             tone_map(shade(&paint, view.model_from_camera.transpose() * normal, to_eye)).extend(1.0) * paint.opacity
         };
-        if self.source.layer(first.spot.triangle as usize) == Layer::Solid && self.is_drawn(&first) {
+        if self.source.layer(first.spot.triangle as usize).is_opaque() && self.is_drawn(&first) {
             return light(&first);
         }
         let drawn = self.tracer.all_hits(ray).into_iter().filter(|hit| self.is_drawn(hit));

@@ -46,11 +46,10 @@ pub fn both_sides(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item)
     let (abreast, stacked) = (split_along(0), split_along(1));
     let views = if abreast[0].pixels_per_metre > stacked[0].pixels_per_metre { abreast } else { stacked };
     for view in &views {
-        backdrop(canvas, view.frame);
-        scene.draw(view, canvas);
-        caption(
+        picture(
             canvas,
-            view.frame,
+            scene,
+            view,
             &format!("from {}", nearest_axis_name(view.model_from_camera.z_axis).to_uppercase()),
         );
     }
@@ -66,7 +65,7 @@ pub fn both_sides(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item)
 /// The grip and the far end, from three quarters.
 pub fn close_ups(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item) {
     let [side, other_side] = cameras(item.kind);
-    let turn = Mat3::from_rotation_y(0.5) * Mat3::from_rotation_x(-0.45);
+
     let along = item.kind.length_axis();
     let reach = (0.2 * item.length()).max(0.07);
     let far_end = item.bounds[1].dot(along) - reach;
@@ -78,11 +77,30 @@ pub fn close_ups(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item) 
         let shape = &scene.source.shape;
         let points = shape.scatter(4000).into_iter().map(|spot| shape.point(spot));
         let near = points.filter(|point| (point.dot(along) - middle).abs() < reach).chain([along * middle]);
-        let view = fitted(frame.part(0, index, 2, 10.0), camera * turn, near);
-        backdrop(canvas, view.frame);
-        scene.draw(&view, canvas);
-        caption(canvas, view.frame, name);
+        picture(canvas, scene, &fitted(frame.part(0, index, 2, 10.0), camera * three_quarters(), near), name);
     }
+}
+
+/// From the side, and its upper tip from three quarters.
+pub fn drawn_bow(canvas: &mut Canvas, frame: Frame, drawn: &Scene, item: &Item) {
+    let (points, side) = (&drawn.source.shape.positions, cameras(item.kind)[0]);
+    let top = bounds(points.iter().copied())[1].y;
+    let tip = points.iter().copied().filter(|point| point.y > 0.72 * top);
+    let views = [
+        ("at full draw", fitted(frame.part(0, 0, 2, 10.0), side, points.iter().copied())),
+        ("upper tip at full draw", fitted(frame.part(0, 1, 2, 10.0), side * three_quarters(), tip)),
+    ];
+    views.iter().for_each(|(name, view)| picture(canvas, drawn, view, name));
+}
+
+fn three_quarters() -> Mat3 {
+    Mat3::from_rotation_y(0.5) * Mat3::from_rotation_x(-0.45)
+}
+
+fn picture(canvas: &mut Canvas, scene: &Scene, view: &View, name: &str) {
+    backdrop(canvas, view.frame);
+    scene.draw(view, canvas);
+    caption(canvas, view.frame, name);
 }
 
 pub fn caption(canvas: &mut Canvas, frame: Frame, words: &str) {

@@ -1,13 +1,11 @@
 //! How far a reduced shape strays from its source.
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::mesh::Mesh;
 use crate::numbers::{mean, range};
 use crate::trace::Tracer;
-
-/// Points spread by area, and as many again of the source's own vertices, which find the tips of small things.
-const SAMPLES: usize = 60_000;
 
 /// Metres, from points on the source to the nearest point of the reduced shape.
 pub struct Deviation {
@@ -18,16 +16,19 @@ pub struct Deviation {
 }
 
 impl Deviation {
+    /// About `count` points spread by area, and up to as many vertices, which find the tips of small things.
+    pub fn sample_points(source: &Mesh, count: usize) -> [Vec<Vec3>; 2] {
+        let by_area = source.scatter(count).into_iter().map(|spot| source.point(spot));
+        [by_area.collect(), source.positions.iter().step_by(source.positions.len().div_ceil(count)).copied().collect()]
+    }
+
     /// `tracer` is of `reduced`.
-    pub fn measure(source: &Mesh, reduced: &Mesh, tracer: &Tracer) -> Self {
-        let mut points: Vec<_> = source.scatter(SAMPLES).into_iter().map(|spot| source.point(spot)).collect();
-        let by_area = points.len();
-        points.extend(source.positions.iter().step_by(source.positions.len().div_ceil(SAMPLES)));
+    pub fn measure([by_area, vertices]: &[Vec<Vec3>; 2], reduced: &Mesh, tracer: &Tracer) -> Self {
         let gap = |&point| {
             let spot = tracer.nearest(point, f32::MAX, |_| true)?;
             Some((spot.triangle, reduced.point(spot).distance(point)))
         };
-        let gaps: Vec<_> = points.par_iter().filter_map(gap).collect();
+        let gaps: Vec<_> = by_area.par_iter().chain(vertices).filter_map(gap).collect();
         let mut near_vertex = vec![0.0_f32; reduced.positions.len()];
         for &(triangle, gap) in &gaps {
             for vertex in reduced.triangles[triangle as usize] {
@@ -35,6 +36,6 @@ impl Deviation {
             }
         }
         let distances = gaps.iter().map(|&(_, gap)| gap);
-        Self { mean: mean(distances.clone().take(by_area)), worst: range(distances)[1], near_vertex }
+        Self { mean: mean(distances.clone().take(by_area.len())), worst: range(distances)[1], near_vertex }
     }
 }

@@ -37,7 +37,7 @@ pub fn reduce(source: &Source, budget: usize, longest_edge: f32) -> Reduced {
     } else {
         let layers = source.vertex_layers();
         let reduced = simplify(&source.shape, &layers, budget);
-        match split::triangles_needed(&reduced.mesh, longest_edge).min((SHARE_FOR_CUTS * budget as f32) as usize) {
+        match split::triangles_needed(&reduced, longest_edge).min((SHARE_FOR_CUTS * budget as f32) as usize) {
             0 => reduced,
             needed => reduced.simplified(budget - needed),
         }
@@ -58,9 +58,15 @@ impl Reduced {
 
 /// `layers` has one entry for each vertex.
 fn simplify(mesh: &Mesh, layers: &[Layer], budget: usize) -> Reduced {
-    let (thinned, in_mesh) = Mesh::compacted(&mesh.positions, thin::thin(mesh, budget));
+    let (cord, rest): (Vec<_>, Vec<_>) =
+        mesh.triangles.iter().partition(|corners| layers[corners[0] as usize] == Layer::Cord);
+    let budget = budget.saturating_sub(cord.len());
+    let (thinned, in_mesh) = Mesh::compacted(&mesh.positions, thin::thin(&mesh.positions, rest, mesh.extent(), budget));
     let collapsed = collapse::collapse(thinned, budget);
-    let (mesh, in_thinned) = Mesh::compacted(&collapsed.positions, collapsed.triangles);
+    let (mut result, in_thinned) = Mesh::compacted(&collapsed.positions, collapsed.triangles);
     let layer = |corners: &[u32; 3]| layers[in_mesh[in_thinned[corners[0] as usize] as usize] as usize];
-    Reduced { layers: mesh.triangles.iter().map(layer).collect(), mesh, kept_normals: None }
+    let layers = result.triangles.iter().map(layer).chain(cord.iter().map(|_| Layer::Cord)).collect();
+    let cord = Mesh::compacted(&mesh.positions, cord).0;
+    result.append(&cord.positions, &cord.triangles);
+    Reduced { mesh: result, layers, kept_normals: None }
 }

@@ -3,11 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::Reduced;
-use crate::mesh::Mesh;
+use crate::source::Layer;
 
 /// How many more triangles it takes, roughly, to leave no edge longer than `longest`.
-pub fn triangles_needed(mesh: &Mesh, longest: f32) -> usize {
-    (0..3 * mesh.triangles.len()).map(|edge| (mesh.edge_length(edge) / longest) as usize).sum()
+pub fn triangles_needed(reduced: &Reduced, longest: f32) -> usize {
+    too_long(reduced, longest).map(|edge| (reduced.mesh.edge_length(edge) / longest) as usize).sum()
+}
+
+fn too_long(Reduced { mesh, layers, .. }: &Reduced, longest: f32) -> impl Iterator<Item = usize> {
+    (0..3 * layers.len()).filter(move |&edge| layers[edge / 3] != Layer::Cord && mesh.edge_length(edge) > longest)
 }
 
 /// Halves edges, longest first, until none passes `longest` or the budget is spent. The shape does not change.
@@ -15,7 +19,7 @@ pub fn long_edges(reduced: &mut Reduced, longest: f32, budget: usize) {
     loop {
         let mesh = &reduced.mesh;
         let mut sharing = FxHashMap::<_, Vec<usize>>::default();
-        for edge in (0..3 * mesh.triangles.len()).filter(|&edge| mesh.edge_length(edge) > longest) {
+        for edge in too_long(reduced, longest) {
             let [start, end] = mesh.ends(edge);
             sharing.entry((start.min(end), start.max(end))).or_default().push(edge);
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
 
-use crate::mesh::{Mesh, bounds};
+use crate::mesh::bounds;
 
 /// Triangles. A block this size is reduced within the processor's cache.
 const BLOCK: usize = 16_384;
@@ -14,14 +14,13 @@ const HEADROOM: f32 = 2.5;
 const BLOCK_ERROR: f32 = 1e-4;
 
 /// Fewer triangles on the same vertices, but still well over `budget`.
-pub fn thin(mesh: &Mesh, budget: usize) -> Vec<[u32; 3]> {
-    let share = HEADROOM * budget as f32 / mesh.triangles.len() as f32;
-    if share > 0.5 || mesh.triangles.len() < 4 * BLOCK {
-        return mesh.triangles.clone();
+pub fn thin(positions: &[Vec3], triangles: Vec<[u32; 3]>, extent: f32, budget: usize) -> Vec<[u32; 3]> {
+    let share = HEADROOM * budget as f32 / triangles.len() as f32;
+    if share > 0.5 || triangles.len() < 4 * BLOCK {
+        return triangles;
     }
-    let mut placed: Vec<_> =
-        mesh.triangles.iter().map(|&corners| (mesh.positions[corners[0] as usize], corners)).collect();
-    in_blocks(&mesh.positions, &mut placed, share, BLOCK_ERROR * mesh.extent())
+    let mut placed: Vec<_> = triangles.into_iter().map(|corners| (positions[corners[0] as usize], corners)).collect();
+    in_blocks(positions, &mut placed, share, BLOCK_ERROR * extent)
 }
 
 /// Blocks depend on the mesh alone, so the result is the same on any number of threads.

@@ -64,7 +64,7 @@ pub fn draft_spec(model: &Path, kind: Kind) -> Result<(String, Vec<String>), Err
         if (2..=12).contains(&names.len()) { format!("; its meshes are {}", names.join(", ")) } else { String::new() };
     let file_name = toml::Value::from(model.file_name().unwrap_or_default().to_string_lossy().as_ref());
     let kinds: Vec<_> = Kind::ALL.iter().map(|kind| kind.name()).collect();
-    let (habits, grip) = (kind.habits(), &measured.grip);
+    let (habits, grip) = (kind.habits(), &measured.grips[0]);
     let lines = [
         (format!("source = {file_name}"), "relative to this file".to_owned()),
         (format!("kind = \"{kind}\""), kinds.join(", ")),

@@ -1,23 +1,56 @@
 //! The spec: what a user says about an item.
 
+mod defaults;
 mod draft;
 mod text;
+mod validate;
 mod values;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use haft_core::Kind;
 use serde::Deserialize;
 
+use self::defaults::{Defaults, SetFile};
 pub use self::draft::{draft_spec, guess_kind};
 use self::text::Text;
 pub use self::text::most_like;
-pub use self::values::{Direction, Green, GripPlace, nearest_axis_name};
+pub use self::values::{Direction, Girth, Green, GripPlace, Stretch, nearest_axis_name};
 use crate::Error;
 
 /// How a spec's file name ends.
 pub const SPEC_SUFFIX: &str = ".haft.toml";
+
+/// A share of the item's length.
+const OCCLUSION_REACH: f32 = 0.1;
+const DRAFT_TRIANGLES: u32 = 8_000;
+const DRAFT_TEXTURE: u32 = 512;
+
+/// How much care a build takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Quality {
+    /// What a game ships.
+    #[default]
+    Final,
+    /// For a quick look at the frame, the grip and the proportions: a small mesh and small maps, with no antialiasing,
+    /// levels of detail or compression.
+    Draft,
+}
+
+/// What an item may spend, with every default settled.
+pub struct Budget {
+    pub triangles: usize,
+    /// Texels along a side: a power of two, 32 or more.
+    pub texture: usize,
+    /// Metres.
+    pub occlusion_reach: f32,
+    pub compress: bool,
+    pub is_draft: bool,
+}
 
 /// The contents of `NAME.haft.toml`. Whatever is `None` is measured, or taken from the kind's habits.
 #[derive(Clone, Debug, Deserialize)]
@@ -31,7 +64,7 @@ pub struct Spec {
     #[serde(deserialize_with = "values::path")]
     pub source: PathBuf,
     /// What it is.
-    #[serde(deserialize_with = "values::kind")]
+    #[serde(deserialize_with = "values::kind", default = "values::unstated_kind")]
     pub kind: Kind,
     /// Metres: the longest extent in the item frame.
     pub length: Option<f32>,
@@ -53,6 +86,28 @@ pub struct Spec {
     pub green: Green,
     /// Metres: how far occlusion reaches. By default, a tenth of the length.
     pub occlusion_reach: Option<f32>,
+    /// Where the other hand goes on a two-handed item.
+    pub second_grip: Option<GripPlace>,
+    /// Named points, in the source's coordinates. They join the measured sockets, or replace those of the same name.
+    #[serde(default)]
+    pub sockets: BTreeMap<String, Vec3>,
+    /// A change of length.
+    pub stretch: Option<Stretch>,
+    /// A change of thickness.
+    pub girth: Option<Girth>,
+    /// Metres from a bow's grip to its string at full draw.
+    pub draw: Option<f32>,
+    /// A bow's arrow.
+    #[serde(default, deserialize_with = "values::kit_part")]
+    pub arrow: Option<Box<Spec>>,
+    /// A bow's quiver.
+    #[serde(default, deserialize_with = "values::kit_part")]
+    pub quiver: Option<Box<Spec>>,
+    /// Not in the file: it is chosen for each run.
+    #[serde(skip)]
+    pub quality: Quality,
+    #[serde(skip)]
+    defaults: Defaults,
     #[serde(skip)]
     text: Text,
 }
@@ -63,7 +118,7 @@ impl Spec {
         let source = source.into();
         Self {
             name: source.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            text: Text { path: source.clone(), contents: String::new() },
+            text: Text { path: source.clone(), ..Text::default() },
             source,
             kind,
             length: None,
@@ -75,17 +130,26 @@ impl Spec {
             grip: None,
             green: Green::Up,
             occlusion_reach: None,
+            second_grip: None,
+            sockets: BTreeMap::new(),
+            stretch: None,
+            girth: None,
+            draw: None,
+            arrow: None,
+            quiver: None,
+            quality: Quality::Final,
+            defaults: Defaults::default(),
         }
     }
 
-    /// Reads a spec file.
+    /// Reads a spec file, and the nearest `haft.toml` in its folder or above.
     pub fn load(path: &Path) -> Result<Self, Error> {
         Self::from_text(Text::read(path)?)
     }
 
     /// Reads a spec from its text. `path` gives its name, and the folder that `source` is relative to.
     pub fn parse(contents: &str, path: &Path) -> Result<Self, Error> {
-        Self::from_text(Text { path: path.to_owned(), contents: contents.to_owned() })
+        Self::from_text(Text { path: path.to_owned(), contents: contents.to_owned(), table: None })
     }
 
     /// The file that it came from: the spec file, or a bare model.
@@ -94,59 +158,82 @@ impl Spec {
     }
 
     fn from_text(text: Text) -> Result<Self, Error> {
-        let spec: Self = text.parse()?;
+        let mut spec: Self = text.parse()?;
         let file_name = text.path.file_name().unwrap_or_default().to_string_lossy();
         let stem = text.path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = if is_spec_path(&text.path) { &file_name[..file_name.len() - SPEC_SUFFIX.len()] } else { &stem };
-        let source = text.path.parent().unwrap_or(Path::new("")).join(&spec.source);
-        let spec = Self { name: name.to_owned(), source, text, ..spec };
+        spec.name =
+            if is_spec_path(&text.path) { &file_name[..file_name.len() - SPEC_SUFFIX.len()] } else { &stem }.to_owned();
+        if text.find("kind").is_none() {
+            let likely = guess_kind(&spec.name).unwrap_or(Kind::Blade);
+            return Err(Error::new(
+                &text.path,
+                "missing key `kind`",
+                format!("say what it is, such as `kind = \"{likely}\"`"),
+            ));
+        }
+        let set = SetFile::above(&text.path)?;
+        for (part, kind) in [(&mut spec.arrow, Kind::Arrow), (&mut spec.quiver, Kind::Quiver)] {
+            if let Some(part) = part {
+                (part.kind, part.name) = (kind, spec.name.clone());
+                part.settle(Text { table: Some(kind.name()), ..text.clone() }, &set);
+            }
+        }
+        spec.settle(text, &set);
         spec.validate()?;
         Ok(spec)
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Error> {
-        if self.name.is_empty() || self.name.starts_with('.') || self.name.contains(['/', '\\', ':']) {
-            let mend = "rename the file: a name is not empty, starts with no dot, and has no slash or colon";
-            return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
-        }
-        self.require("length", self.length, 0.01..=20.0, "give it in metres, such as `length = 0.95`")?;
-        self.require("triangles", self.triangles, 32..=1_000_000, "leave it out for the kind's own budget")?;
-        self.require("texture", self.texture, 32..=8192, "1024 or 2048 suits most items")?;
-        self.require("occlusion_reach", self.occlusion_reach, 0.0..=20.0, "give it in metres, or 0 for none")?;
-        if let Some(size) = self.texture.filter(|size| !size.is_power_of_two()) {
-            let mend = format!("mips need one: try `texture = {}`", size.next_power_of_two());
-            return Err(self.error_at("texture", format!("{size} is not a power of two"), mend));
-        }
-        if let (Some(tip), Some(side)) = (self.tip, self.side)
-            && tip.vector().normalize().dot(side.vector().normalize()).abs() > 0.99
-        {
-            return Err(self.error_at(
-                "side",
-                "`side` and `tip` lie along one line",
-                "make them cross, or leave one out",
-            ));
-        }
-        Ok(())
+    fn settle(&mut self, text: Text, set: &SetFile) {
+        self.source = text.path.parent().unwrap_or(Path::new("")).join(&self.source);
+        (self.text, self.defaults) = (text, set.defaults(self.kind));
     }
 
-    fn require<T: PartialOrd + Display>(
-        &self,
-        key: &str,
-        value: Option<T>,
-        range: std::ops::RangeInclusive<T>,
-        mend: &str,
-    ) -> Result<(), Error> {
-        let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
-        Err(self.error_at(
-            key,
-            format!("`{key}` is {value}, but must be from {} to {}", range.start(), range.end()),
-            mend,
-        ))
+    fn kit(&self) -> impl Iterator<Item = &Self> {
+        self.arrow.as_deref().into_iter().chain(self.quiver.as_deref())
+    }
+
+    /// Its arrow and quiver, with the names, kinds and quality that they are built with.
+    pub(crate) fn kit_as_built(&self) -> impl Iterator<Item = Self> {
+        [(&self.arrow, Kind::Arrow), (&self.quiver, Kind::Quiver)].into_iter().filter_map(|(part, kind)| {
+            Some(Self { name: format!("{}.{kind}", self.name), kind, quality: self.quality, ..*part.clone()? })
+        })
+    }
+
+    /// The files that it names itself, and the places where its set's file may be.
+    pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
+        std::iter::once(self).chain(self.kit()).map(|spec| spec.source.clone()).chain(SetFile::places(self.path()))
+    }
+
+    /// The same spec from any working folder.
+    pub(crate) fn with_absolute_sources(&self) -> Self {
+        let [arrow, quiver] =
+            [&self.arrow, &self.quiver].map(|part| part.as_ref().map(|it| Box::new(it.with_absolute_sources())));
+        Self {
+            source: self.source.canonicalize().unwrap_or_else(|_| self.source.clone()),
+            arrow,
+            quiver,
+            ..self.clone()
+        }
+    }
+
+    /// For an item that has turned out `length` metres long.
+    pub(crate) fn budget(&self, length: f32) -> Budget {
+        let (habits, is_draft) = (self.kind.habits(), self.quality == Quality::Draft);
+        let triangles =
+            self.triangles.unwrap_or(self.defaults.triangles.unwrap_or(habits.triangles).for_length(length));
+        let texture = self.texture.or(self.defaults.texture).unwrap_or(habits.texture);
+        Budget {
+            triangles: if is_draft { triangles.min(DRAFT_TRIANGLES) } else { triangles } as usize,
+            texture: if is_draft { texture.min(DRAFT_TEXTURE) } else { texture } as usize,
+            occlusion_reach: self.occlusion_reach.unwrap_or(OCCLUSION_REACH * length),
+            compress: self.defaults.compress && !is_draft,
+            is_draft,
+        }
     }
 
     /// An error that points at a key's value, if the file has that key.
     pub(crate) fn error_at(&self, key: &str, cause: impl Display, mend: impl Display) -> Error {
-        self.text.error_at(key, cause, mend)
+        Error::new(self.path(), cause, mend).at(&self.text.contents, self.text.find(key))
     }
 }
 

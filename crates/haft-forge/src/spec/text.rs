@@ -1,6 +1,5 @@
 //! A TOML file's text, kept so that errors can point into it.
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -11,10 +10,19 @@ use crate::numbers::best_by;
 /// Jaro's similarity. Words less alike than this are not worth suggesting.
 const ALIKE: f32 = 0.72;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Text {
     pub path: PathBuf,
     pub contents: String,
+    /// The table in the file that keys are looked for in, if not the top one.
+    pub table: Option<&'static str>,
+}
+
+/// Shows nothing, so that a spec's `Debug` text is its settings alone, whatever its comments and layout.
+impl std::fmt::Debug for Text {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 impl Text {
@@ -25,7 +33,7 @@ impl Text {
             }
             _ => Error::reading(path, error),
         })?;
-        Ok(Self { path: path.to_owned(), contents })
+        Ok(Self { path: path.to_owned(), contents, table: None })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
@@ -35,10 +43,12 @@ impl Text {
         })
     }
 
-    pub fn error_at(&self, key: &str, cause: impl Display, mend: impl Display) -> Error {
-        let table = toml::de::DeTable::parse(&self.contents).ok();
-        let span = table.as_ref().and_then(|table| Some(table.get_ref().get(key)?.span()));
-        Error::new(&self.path, cause, mend).at(&self.contents, span)
+    /// The bytes of a key's value.
+    pub fn find(&self, key: &str) -> Option<std::ops::Range<usize>> {
+        let top = toml::de::DeTable::parse(&self.contents).ok()?.into_inner();
+        let Some(table) = self.table else { return Some(top.get(key)?.span()) };
+        let table = top.get(table)?;
+        Some(table.get_ref().get(key).unwrap_or(table).span())
     }
 }
 
@@ -56,8 +66,10 @@ fn explain(message: &str) -> (String, String) {
     if let Some((cause, mend)) = message.split_once("; ") {
         return (cause.to_owned(), mend.to_owned());
     }
-    let mend = if message.starts_with("missing key") {
-        "a spec needs two lines, such as `source = \"sword.glb\"` and `kind = \"blade\"`"
+    let mend = if message.starts_with("missing key `source`") {
+        "name the model, such as `source = \"sword.glb\"`"
+    } else if message.starts_with("missing key") {
+        "add it"
     } else if message.contains("escape") || message.contains("unicode") {
         "write a path with forward slashes, or in single quotes"
     } else {

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use haft_core::Kind;
-use serde::de::Error as _;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error as _, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{guess_kind, most_like};
+use super::{Spec, guess_kind, most_like};
 
 const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
@@ -91,14 +92,90 @@ fn vector(value: &toml::Value) -> Option<Vec3> {
     Some(Vec3::from_array(components.try_into().ok()?)).filter(|vector| vector.is_finite())
 }
 
+/// Lengthens or shortens one span, and leaves the rest as it was.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// Metres: the whole item's length afterwards.
+    pub to: f32,
+    /// Shares of the length from the butt. By default, the plain shaft.
+    pub span: Option<[f32; 2]>,
+}
+
+/// Slims or thickens one span.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Girth {
+    /// How many times as thick it becomes.
+    pub scale: f32,
+    /// Shares of the length from the butt. By default, the plain shaft.
+    pub span: Option<[f32; 2]>,
+}
+
 pub fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
-    let word = String::deserialize(deserializer)?;
-    word.parse().map_err(|unknown| {
-        match guess_kind(&word).map(Kind::name).or_else(|| most_like(&word, Kind::ALL.iter().map(|kind| kind.name()))) {
-            Some(meant) => D::Error::custom(format!("`{word}` is not a kind; did you mean `{meant}`?")),
-            None => D::Error::custom(unknown),
-        }
+    kind_named(&String::deserialize(deserializer)?)
+}
+
+pub fn kind_named<E: serde::de::Error>(word: &str) -> Result<Kind, E> {
+    let meant =
+        || guess_kind(word).map(Kind::name).or_else(|| most_like(word, Kind::ALL.iter().map(|kind| kind.name())));
+    word.parse().map_err(|unknown| match meant() {
+        Some(meant) => E::custom(format!("`{word}` is not a kind; did you mean `{meant}`?")),
+        None => E::custom(unknown),
     })
+}
+
+/// A cause and a mend, if that is no budget.
+pub fn triangles_fault(count: u32) -> Option<(String, String)> {
+    let cause = || format!("{count} triangles is outside 32 to 1,000,000");
+    (!(32..=1_000_000).contains(&count)).then(|| (cause(), "leave it out for the kind's own budget".to_owned()))
+}
+
+/// A cause and a mend, if that is no size for a map.
+pub fn texture_fault(size: u32) -> Option<(String, String)> {
+    let nearest = size.clamp(32, 8192).next_power_of_two();
+    (size != nearest)
+        .then(|| (format!("{size} is not a power of two from 32 to 8192"), format!("try `texture = {nearest}`")))
+}
+
+pub fn triangles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    checked(u32::deserialize(deserializer)?, triangles_fault)
+}
+
+pub fn texture<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    checked(u32::deserialize(deserializer)?, texture_fault)
+}
+
+fn checked<E: serde::de::Error>(value: u32, fault: fn(u32) -> Option<(String, String)>) -> Result<Option<u32>, E> {
+    fault(value).map_or(Ok(Some(value)), |(cause, mend)| Err(E::custom(format!("{cause}; {mend}"))))
+}
+
+/// A part of a bow's kit: the path of its model, or a table of a spec's keys.
+pub fn kit_part<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Spec>>, D::Error> {
+    struct PathOrTable;
+    impl<'de> Visitor<'de> for PathOrTable {
+        type Value = Spec;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a model's path, or a table with `source`")
+        }
+
+        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Spec, E> {
+            Ok(Spec::new(path(text.into_deserializer())?, unstated_kind()))
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Spec, A::Error> {
+            Spec::deserialize(MapAccessDeserializer::new(table))
+        }
+    }
+    deserializer.deserialize_any(PathOrTable).map(|spec| Some(Box::new(spec)))
+}
+
+/// Stands in until a part of a kit is given the kind of its key.
+pub fn unstated_kind() -> Kind {
+    Kind::Arrow
 }
 
 /// Takes either slash, so that a spec written on Windows works anywhere.

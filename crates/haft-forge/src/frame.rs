@@ -1,0 +1,57 @@
+//! Puts a measured source in the item frame and gives it its final shape.
+
+use glam::Vec3;
+use haft_core::{Item, Kind};
+
+use crate::measure::cloud::Cloud;
+use crate::measure::profile::Profile;
+use crate::measure::{self, Measured, sockets};
+use crate::numbers::spread;
+use crate::reshape::Reshape;
+use crate::source::Source;
+use crate::{Error, Spec, bow};
+
+pub struct Framed {
+    /// Lacks what only the reduced mesh can tell.
+    pub item: Item,
+    pub profile: Profile,
+}
+
+pub fn frame(
+    source: &mut Source,
+    measured: Measured,
+    spec: &Spec,
+    warnings: &mut Vec<String>,
+) -> Result<Framed, Error> {
+    let Measured { item_from_source, mut grips, mut cloud, mut profile, doubts } = measured;
+    warnings.extend(doubts);
+    source.deform(|_| item_from_source);
+    let mut named = spec.sockets.clone();
+    named.values_mut().for_each(|point| *point = item_from_source.transform_point3(*point));
+
+    let length = spread(source.shape.positions.iter().map(|position| position.dot(spec.kind.length_axis())));
+    if let Some(reshape) = Reshape::new(spec, &profile, length)? {
+        source.deform(|point| reshape.at(point));
+        named.values_mut().for_each(|point| *point = reshape.point(*point));
+        for grip in &mut grips {
+            let ends = [-0.5, 0.5].map(|end| reshape.point(grip.point + grip.axis * end * grip.length));
+            grip.point = if grip.point == Vec3::ZERO { Vec3::ZERO } else { reshape.point(grip.point) };
+            grip.length = 2.0 * ends[0].distance(grip.point).min(ends[1].distance(grip.point));
+        }
+        cloud = Cloud::of(source);
+        profile = measure::profile(&cloud, spec.kind);
+    }
+
+    let mut item = Item::new(&spec.name, spec.kind, grips.remove(0));
+    item.grips.extend(grips);
+    item.source_to_item = item_from_source.into();
+    item.sockets = sockets::measure(spec.kind, &cloud, &profile, &source.shape.positions);
+    if spec.kind == Kind::Bow {
+        let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
+        item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);
+        item.bow = Some(bow);
+    }
+    item.sockets.extend(named);
+    source.make_normals();
+    Ok(Framed { item, profile })
+}

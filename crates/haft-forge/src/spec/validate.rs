@@ -1,0 +1,79 @@
+//! What a spec must satisfy before any work starts. A program can set its fields, so parsing alone is not enough.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use haft_core::Kind;
+
+use super::{Spec, values};
+use crate::Error;
+
+const METRES: RangeInclusive<f32> = 0.01..=20.0;
+
+impl Spec {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        if self.name.is_empty() || self.name.starts_with('.') || self.name.contains(['/', '\\', ':']) {
+            let mend = "rename the file: a name is not empty, starts with no dot, and has no slash or colon";
+            return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
+        }
+        self.require("length", self.length, METRES, "give it in metres, such as `length = 0.95`")?;
+        self.require("occlusion_reach", self.occlusion_reach, 0.0..=20.0, "give it in metres, or 0 for none")?;
+        self.require("draw", self.draw, 0.1..=2.0, "give it in metres, such as `draw = 0.7`")?;
+        self.require("stretch", self.stretch.map(|it| it.to), METRES, "give `to` in metres, such as `to = 1.7`")?;
+        self.require("girth", self.girth.map(|it| it.scale), 0.1..=10.0, "give `scale` as a factor, such as 0.7")?;
+        for (key, fault) in [
+            ("triangles", self.triangles.and_then(values::triangles_fault)),
+            ("texture", self.texture.and_then(values::texture_fault)),
+            ("stretch", self.stretch.and_then(|it| span_fault(it.span?))),
+            ("girth", self.girth.and_then(|it| span_fault(it.span?))),
+        ] {
+            fault.map_or(Ok(()), |(cause, mend)| Err(self.error_at(key, cause, mend)))?;
+        }
+        if let (Some(tip), Some(side)) = (self.tip, self.side)
+            && tip.vector().normalize().dot(side.vector().normalize()).abs() > 0.99
+        {
+            return Err(self.error_at(
+                "side",
+                "`side` and `tip` lie along one line",
+                "make them cross, or leave one out",
+            ));
+        }
+        if let Some((name, _)) = self.sockets.iter().find(|(_, point)| !point.is_finite()) {
+            return Err(self.error_at(
+                "sockets",
+                format!("the socket `{name}` is nowhere"),
+                "give three finite numbers",
+            ));
+        }
+        let bow_keys =
+            [("arrow", self.arrow.is_some()), ("quiver", self.quiver.is_some()), ("draw", self.draw.is_some())];
+        if let Some((key, _)) = bow_keys.into_iter().find(|&(_, is_set)| is_set && self.kind != Kind::Bow) {
+            return Err(self.error_at(
+                key,
+                format!("only a bow has `{key}`"),
+                "remove the line, or set `kind = \"bow\"`",
+            ));
+        }
+        self.kit().try_for_each(Self::validate)
+    }
+
+    fn require<T: PartialOrd + Display>(
+        &self,
+        key: &str,
+        value: Option<T>,
+        range: RangeInclusive<T>,
+        mend: &str,
+    ) -> Result<(), Error> {
+        let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
+        Err(self.error_at(
+            key,
+            format!("`{key}` is {value}, but must be from {} to {}", range.start(), range.end()),
+            mend,
+        ))
+    }
+}
+
+fn span_fault([start, end]: [f32; 2]) -> Option<(String, String)> {
+    let mend = "give two shares of the length from the butt, lesser first, such as `span = [0.1, 0.5]`";
+    (!(0.0 <= start && start < end && end <= 1.0)).then(|| (format!("[{start}, {end}] is no span"), mend.to_owned()))
+}

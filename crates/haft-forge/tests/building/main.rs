@@ -1,0 +1,10 @@
+//! Builds small models made in code, and judges the files that come out.
+
+mod baking;
+mod bench;
+mod bows;
+mod measuring;
+mod meshes;
+mod sets;
+mod shapes;
+mod specs;

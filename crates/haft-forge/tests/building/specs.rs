@@ -1,0 +1,99 @@
+//! Specs as people write them, rightly and wrongly.
+
+use glam::Vec3;
+use haft_core::Kind;
+use haft_forge::{Spec, draft_spec, guess_kind};
+
+use crate::bench::{Bench, assert_near};
+use crate::shapes::*;
+
+#[test]
+fn a_spec_saved_on_windows_reads_as_a_clean_one() {
+    let text = "\u{feff}source = 'old models\\épée.GLB'\r\nkind = \"Blade\"\r\nlength = 1\r\ngrip = 0\r\n";
+    let spec = Spec::parse(text, "set/Épée 2.HAFT.toml".as_ref()).unwrap();
+    assert_eq!((spec.name.as_str(), spec.kind, spec.length), ("Épée 2", Kind::Blade, Some(1.0)));
+    assert_eq!(spec.source, std::path::Path::new("set/old models/épée.GLB"));
+}
+
+#[test]
+fn a_mistake_is_pointed_at_with_its_mend() {
+    for (third_line, mend) in [
+        ("lenght = 1", "did you mean `length`?"),
+        ("length = 95", "in metres"),
+        ("length = 0,95", "decimal point"),
+        ("length = nan", "in metres"),
+        ("texture = 1000", "`texture = 1024`"),
+        ("triangles = 3", "leave it out"),
+        ("tip = 'up'", "name an axis"),
+        ("tip = [0, 0, 0]", "name an axis"),
+        ("grip = 11", "from 0 to 1"),
+        ("green = 'dwon'", "did you mean `down`?"),
+        ("stretch = { to = 1.7, span = [0.5, 0.2] }", "lesser first"),
+        ("stretch = { to = 1.7, spam = [0.1, 0.2] }", "did you mean `span`?"),
+        ("arrow = 'arrow.glb'", "`kind = \"bow\"`"),
+    ] {
+        let error = Spec::parse(&format!("source = 'a.glb'\nkind = 'blade'\n{third_line}"), "a.haft.toml".as_ref())
+            .unwrap_err();
+        assert!(error.line() == Some(3) && error.mend().contains(mend), "{third_line}: {error}; {}", error.mend());
+    }
+    for (text, mend) in [
+        ("source = 'a.glb'\nkind = 'sword'", "did you mean `blade`?"),
+        ("source = 'a.glb'", "`kind = "),
+        ("kind = 'blade'", "`source = "),
+        ("source = \"C:\\new\\a.glb\"", "forward slashes"),
+        ("source = \"new\\things.glb\"", "forward slashes"),
+    ] {
+        let error = Spec::parse(text, "a.haft.toml".as_ref()).unwrap_err();
+        assert!(error.mend().contains(mend), "{text}: {error}; {}", error.mend());
+    }
+}
+
+#[test]
+fn a_misspelt_source_or_exclusion_gets_a_suggestion() {
+    let bench = Bench::new();
+    bench.add_model("sword.glb", &sword());
+    for (text, line, meant) in [
+        ("source = 'swrod.glb'\nkind = 'blade'", 1, "`sword.glb`"),
+        ("source = 'sword.glb'\nkind = 'blade'\nexclude = ['modle']", 3, "`model`"),
+    ] {
+        let error = bench.run(&bench.add_spec("sword", text).unwrap()).err().unwrap();
+        assert!(error.line() == Some(line) && error.mend().contains(meant), "{error}; {}", error.mend());
+    }
+}
+
+#[test]
+fn an_excluded_object_is_left_out() {
+    let bench = Bench::new();
+    let obj = "o Blade\nv 0 0 0\nv .1 0 0\nv 0 1 0\nf 1 2 3\no Scabbard.001\nv 5 0 0\nv 5.1 0 0\nv 5 1 0\nf 4 5 6\n";
+    std::fs::write(bench.path("pair.obj"), obj).unwrap();
+    let spec =
+        bench.add_spec("pair", "source = 'pair.obj'\nkind = 'blade'\ntexture = 32\nexclude = ['scabbard']").unwrap();
+    assert_eq!(bench.run(&spec).unwrap().report.figures.source_triangles, 1);
+}
+
+#[test]
+fn a_drafted_spec_builds_the_same_item_with_its_measurements_switched_on() {
+    let bench = Bench::new();
+    bench.add_model("axe.glb", &moved(axe(), askew(1)));
+    let text = draft_spec(&bench.path("axe.glb"), Kind::Hafted).unwrap().0.replace("# texture = 2048", "texture = 32");
+    let explicit = ["tip", "side", "grip", "triangles", "exclude"]
+        .iter()
+        .fold(text.clone(), |text, key| text.replace(&format!("# {key} ="), &format!("{key} =")));
+    let [measured, stated] =
+        [text, explicit].map(|text| bench.run(&bench.add_spec("axe", &text).unwrap()).unwrap().report.item);
+    assert_near(measured.length(), 0.65, 0.001);
+    assert!(
+        (0..2).all(|corner| (measured.bounds[corner] - stated.bounds[corner]).abs().cmplt(Vec3::splat(0.002)).all())
+    );
+}
+
+#[test]
+fn kinds_are_guessed_from_names() {
+    let guesses =
+        ["Elven_LongBow02", "SM_Crossbow", "bow_arrow", "dagger of the axe king", "combat-boots", "Greatswords"]
+            .map(guess_kind);
+    assert_eq!(
+        guesses,
+        [Some(Kind::Bow), Some(Kind::Gun), Some(Kind::Arrow), Some(Kind::Blade), None, Some(Kind::Blade)]
+    );
+}

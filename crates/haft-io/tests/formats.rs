@@ -1,0 +1,229 @@
+//! Each format, as small files written here.
+
+use std::fs;
+use std::path::Path;
+
+use glam::{Vec2, Vec3, Vec4, vec3};
+use haft_io::{Bone, Glb, Image, Import, Influence, Material, Model, Part};
+use serde_json::{Value, json};
+
+const CORNERS: [Vec3; 3] = [Vec3::ZERO, Vec3::X, Vec3::Y];
+
+/// Writes the files in a scratch folder, and reads the first.
+fn read(files: &[(&str, &[u8])]) -> Result<Import, haft_io::Error> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    haft_io::read(&folder.path().join(files[0].0))
+}
+
+fn corners(part: &Part) -> [Vec3; 3] {
+    part.triangles[0].map(|corner| part.positions[corner as usize])
+}
+
+fn red() -> Vec<u8> {
+    Image::from_fn(2, 2, |_, _| [255, 0, 0, 255]).to_png()
+}
+
+/// One triangle whose positions are `data.bin`, with `changes` laid over the document's top level.
+fn gltf(changes: Value, data: &[u8], others: &[(&str, &[u8])]) -> Result<Import, haft_io::Error> {
+    let mut document = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "mesh": 0 }],
+        "materials": [{}],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+        "accessors": [{ "bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": data.len() }],
+        "buffers": [{ "uri": "data.bin", "byteLength": data.len() }],
+    });
+    document.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    read(&[&[("model.gltf", document.to_string().as_bytes()), ("data.bin", data)], others].concat())
+}
+
+fn plain_gltf(changes: Value, others: &[(&str, &[u8])]) -> Result<Import, haft_io::Error> {
+    gltf(changes, bytemuck::cast_slice(&CORNERS), others)
+}
+
+#[test]
+fn a_mirrored_node_keeps_its_faces_outwards_and_its_parents_names() {
+    let nodes =
+        json!([{ "name": "rack", "translation": [0, 0, 5], "children": [1] }, { "mesh": 0, "scale": [-2, 1, 1] }]);
+    let part = &plain_gltf(json!({ "nodes": nodes }), &[]).unwrap().model.parts[0];
+    assert_eq!(corners(part), [vec3(0.0, 0.0, 5.0), vec3(0.0, 1.0, 5.0), vec3(-2.0, 0.0, 5.0)]);
+    assert_eq!(part.names, ["rack"]);
+}
+
+#[test]
+fn quantised_positions_in_a_meshopt_stream_are_decoded() {
+    let stream = meshopt::encode_vertex_buffer(&[[0_i16; 4], [32767, 0, 0, 0], [0, 32767, 0, 0]]).unwrap();
+    let compression =
+        json!({ "buffer": 0, "byteLength": stream.len(), "byteStride": 8, "count": 3, "mode": "ATTRIBUTES" });
+    let changes = json!({
+        "extensionsUsed": ["EXT_meshopt_compression", "KHR_mesh_quantization"],
+        "extensionsRequired": ["EXT_meshopt_compression", "KHR_mesh_quantization"],
+        "accessors": [{ "bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5122, "normalized": true }],
+        "bufferViews": [{ "buffer": 1, "byteLength": 24, "byteStride": 8, "extensions": { "EXT_meshopt_compression": compression } }],
+        "buffers": [
+            { "uri": "data.bin", "byteLength": stream.len() },
+            { "byteLength": 24, "extensions": { "EXT_meshopt_compression": { "fallback": true } } },
+        ],
+    });
+    assert_eq!(corners(&gltf(changes, &stream, &[]).unwrap().model.parts[0]), CORNERS);
+}
+
+#[test]
+fn a_draco_primitive_is_decoded() {
+    // `CORNERS`, compressed by Google's own encoder.
+    let bytes = include_bytes!("draco_triangle.glb");
+    let found = corners(&read(&[("a.GLB", bytes)]).unwrap().model.parts[0]);
+    assert!(CORNERS.iter().all(|corner| found.iter().any(|found| found.distance(*corner) < 1e-3)));
+}
+
+#[test]
+fn a_webp_texture_is_read_through_its_transform() {
+    let mut webp = Vec::new();
+    image::codecs::webp::WebPEncoder::new_lossless(&mut webp)
+        .encode(&[0, 255, 0], 1, 1, image::ExtendedColorType::Rgb8)
+        .unwrap();
+    let transform = json!({ "offset": [0.5, 0], "rotation": std::f32::consts::FRAC_PI_2, "scale": [2, 2] });
+    let diffuse = json!({ "diffuseTexture": { "index": 0, "extensions": { "KHR_texture_transform": transform } }, "glossinessFactor": 0.25 });
+    let changes = json!({
+        "materials": [{ "extensions": { "KHR_materials_pbrSpecularGlossiness": diffuse } }],
+        "textures": [{ "extensions": { "EXT_texture_webp": { "source": 0 } } }],
+        "images": [{ "uri": "my%20maps/green.webp" }],
+    });
+    let model = plain_gltf(changes, &[("my maps/green.webp", &webp)]).unwrap().model;
+    let (material, map) = (&model.materials[0], model.materials[0].colour_map.unwrap());
+    assert_eq!(model.images[map.image].texels, [[0, 255, 0, 255]]);
+    assert!(map.image_from_uv.transform_point2(Vec2::X).abs_diff_eq(Vec2::new(0.5, -2.0), 1e-5));
+    assert_eq!(material.specular_glossiness.as_ref().unwrap().factor.w, 0.25);
+}
+
+#[test]
+fn a_missing_or_unreadable_texture_is_a_warning_that_names_it() {
+    let changes = json!({
+        "materials": [{ "normalTexture": { "index": 0 }, "pbrMetallicRoughness": { "metallicRoughnessTexture": { "index": 1 } } }],
+        "textures": [{ "source": 0 }, { "source": 1 }],
+        "images": [{ "uri": "gone.png" }, { "uri": "torn.png" }],
+    });
+    let Import { model, warnings, .. } = plain_gltf(changes, &[("torn.png", &red()[..30])]).unwrap();
+    assert!(warnings[0].contains("`gone.png`") && warnings[1].contains("`torn.png`"), "{warnings:?}");
+    assert_eq!((model.materials[0].normal_map, model.materials[0].metalness), (None, 0.0));
+}
+
+fn triangle() -> Model {
+    Model::new(vec![Part::new(CORNERS.to_vec(), vec![[0, 1, 2]])], vec![Material::default()])
+}
+
+#[test]
+fn a_skin_at_rest_is_where_its_bones_put_it() {
+    let mut model = triangle();
+    model.bones = vec![Bone::new("root", None, Vec3::ZERO), Bone::new("tip", Some(0), Vec3::Z * 7.0)];
+    model.parts[0].influences =
+        [0, 0, 1].map(|bone| Influence { bones: [bone, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }).to_vec();
+    let mut bytes = Glb::new("a", &model).into_bytes();
+    let seven = bytes.windows(4).position(|text| text == b"7.0]").unwrap();
+    bytes[seven] = b'9';
+    let model = read(&[("a.glb", &bytes)]).unwrap().model;
+    assert_eq!(corners(&model.parts[0]), [Vec3::ZERO, Vec3::X, vec3(0.0, 1.0, 2.0)]);
+    assert_eq!((model.bones[1].name.as_str(), model.bones[1].parent), ("tip", Some(0)));
+}
+
+fn fbx(centimetres_in_a_unit: f32, node_scale: f32, length: f32) -> String {
+    format!(
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\n FBXVersion: 7400\n}}\n\
+         GlobalSettings: {{\n Properties70: {{\n  P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",{centimetres_in_a_unit}\n }}\n}}\n\
+         Objects: {{\n Geometry: 1, \"Geometry::rod\", \"Mesh\" {{\n  Vertices: *9 {{\n   a: 0,0,0,1,0,0,0,{length},0\n  }}\n\
+           PolygonVertexIndex: *3 {{\n   a: 0,1,-3\n  }}\n }}\n\
+          Model: 2, \"Model::rod\", \"Mesh\" {{\n  Properties70: {{\n\
+            P: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",{node_scale},{node_scale},{node_scale}\n  }}\n }}\n}}\n\
+         Connections: {{\n C: \"OO\",2,0\n C: \"OO\",1,2\n}}\n"
+    )
+}
+
+#[test]
+fn a_metre_rod_in_fbx_is_a_metre_wherever_its_unit_is_kept() {
+    for text in [fbx(1.0, 100.0, 1.0), fbx(1.0, 1.0, 100.0), fbx(100.0, 1.0, 1.0)] {
+        let part = &read(&[("rod.fbx", text.as_bytes())]).unwrap().model.parts[0];
+        assert!(corners(part)[2].abs_diff_eq(Vec3::Y, 1e-5), "{:?}", corners(part));
+    }
+}
+
+const OBJ: &str =
+    "mtllib a.mtl\r\nusemtl paint\r\nv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nvt 0 0.25\r\nf 1/1 2/1 3/1 4/1\r\n";
+
+#[test]
+fn an_obj_finds_a_texture_named_by_another_machine_s_path() {
+    let materials = b"newmtl paint\nKd 0.5 0.5 0.5\nmap_Kd C:\\Users\\artist\\Paint.PNG\n";
+    let Import { model, warnings, .. } =
+        read(&[("a.obj", OBJ.as_bytes()), ("a.mtl", materials), ("textures/paint.png", &red())]).unwrap();
+    assert_eq!((model.triangle_count(), model.parts[0].uv_sets[0][0].y, warnings.len()), (2, 0.75, 0));
+    assert_eq!((model.materials[0].colour, model.images[0].texels[0]), (Vec4::ONE, [255, 0, 0, 255]));
+}
+
+#[test]
+fn an_obj_without_its_materials_says_so() {
+    assert!(read(&[("a.obj", OBJ.as_bytes())]).unwrap().warnings[0].contains("`a.mtl`"));
+}
+
+const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red\n\
+                   property uchar green\nproperty uchar blue\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n\
+                   0 0 0 188 0 0\n1 0 0 0 0 0\n0 1 0 0 0 0\n3 0 1 2\n";
+const STL: &str = "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a\n";
+
+#[test]
+fn ply_colours_are_srgb_and_stl_is_read() {
+    let [ply, stl] =
+        [("a.ply", PLY), ("a.stl", STL)].map(|(name, text)| read(&[(name, text.as_bytes())]).unwrap().model);
+    assert_eq!([corners(&ply.parts[0]), corners(&stl.parts[0])], [CORNERS; 2]);
+    assert!((ply.parts[0].colours[0].x - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn a_bad_file_gets_an_error_that_names_it_and_the_cause() {
+    let text = |name, text: &str| read(&[(name, text.as_bytes())]);
+    let huge = json!([{ "count": 3_000_000_000_u64, "type": "VEC3", "componentType": 5126 }]);
+    for (result, cause) in [
+        (text("a.glb", ""), "empty"),
+        (text("a.fbx", "version https://git-lfs.github.com/spec/v1\n"), "LFS"),
+        (text("a.glb", STL), "bad glTF"),
+        (text("a.blend", "BLENDER"), "not a format"),
+        (text("a.obj", "v 0 0 0\n"), "no faces"),
+        (text("a.ply", &PLY.replace("3 0 1 2", "3 0 1 7")), "vertex 7"),
+        (gltf(json!({}), bytemuck::cast_slice(&[Vec3::NAN; 3]), &[]), "NaN"),
+        (plain_gltf(json!({ "nodes": [{ "mesh": 0, "children": [0] }] }), &[]), "cycle"),
+        (plain_gltf(json!({ "accessors": huge }), &[]), "the limit is"),
+        (plain_gltf(json!({ "buffers": [{ "uri": "lost.bin", "byteLength": 36 }] }), &[]), "lost.bin"),
+    ] {
+        let error = result.unwrap_err();
+        assert!(error.cause.contains(cause) && error.path.extension().is_some(), "{error} does not say {cause}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_file_makes_reading_panic() {
+    let files = [
+        ("a.glb", Glb::new("a", &triangle()).into_bytes()),
+        ("a.fbx", fbx(1.0, 1.0, 1.0).into()),
+        ("a.obj", OBJ.into()),
+        ("a.ply", PLY.into()),
+        ("a.stl", STL.into()),
+    ];
+    let mut random = fastrand::Rng::with_seed(0);
+    for (name, sound) in files {
+        let mut refused = 0;
+        for _ in 0..1500 {
+            let (mut bytes, place) = (sound.clone(), random.usize(..sound.len()));
+            match random.u8(..4) {
+                0 => bytes.truncate(place),
+                1 => bytes[place] = random.u8(..),
+                _ => bytes[place] = random.choice(*b"0123456789-. \n").unwrap(),
+            }
+            refused += usize::from(haft_io::read_bytes(&bytes, &Path::new("nowhere").join(name)).is_err());
+        }
+        assert!(refused > 100, "{name}: only {refused} were refused");
+    }
+}
