@@ -3,6 +3,7 @@
 //! Everything is in millimetres and is drawn as on paper: X to the right, Y up, and Z towards the viewer.
 //! Places round a ring are in turns. A `step` is the spacing of vertices.
 
+pub mod field;
 mod finish;
 mod normals;
 pub mod ornament;
