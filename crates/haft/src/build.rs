@@ -1,0 +1,170 @@
+//! `haft build`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use haft_core::Kind;
+use haft_forge::{Output, Quality, Report, Spec};
+use indicatif::{ProgressBar, ProgressStyle};
+use miette::miette;
+use serde_json::json;
+
+use crate::{Outcome, complain, counted};
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {
+    /// Specs, folders of specs, or bare models.
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The folder to build into.
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// The kind of any bare models [default: guessed from their names].
+    #[arg(long)]
+    pub kind: Option<Kind>,
+    /// Build even the items that are up to date.
+    #[arg(long)]
+    pub force: bool,
+    /// Take a quick look, with a small mesh and small maps.
+    #[arg(long)]
+    pub draft: bool,
+    /// Fail an item that has any warning, and leave it as it was.
+    #[arg(long)]
+    pub strict: bool,
+    /// Keep running, and build again whenever a file is saved.
+    #[arg(long)]
+    pub watch: bool,
+    /// Print each item's data and figures as JSON.
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// A path that was given or found, and its spec or why there is none.
+pub type Job = (PathBuf, miette::Result<Spec>);
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    if arguments.watch { crate::watch::run(arguments) } else { once(arguments, arguments.force) }
+}
+
+/// One bad item does not stop the rest.
+pub fn once(arguments: &Arguments, force: bool) -> Outcome {
+    let output = Output::new(&arguments.out);
+    let (mut entries, mut failed, mut unchanged) = (Vec::new(), Vec::new(), 0);
+    for (path, spec) in jobs(arguments) {
+        let current = spec.as_ref().ok().filter(|_| !force).and_then(|spec| output.current(spec));
+        let was_current = current.is_some();
+        let result = spec.and_then(|spec| match current {
+            Some(report) => judged(&report, &spec, arguments.strict).map(|()| report),
+            None => build(&spec, &output, arguments.strict),
+        });
+        entries.push(match result {
+            Ok(report) => {
+                unchanged += usize::from(was_current);
+                json!({ "path": path.to_string_lossy(), "status": if was_current { "unchanged" } else { "built" }, "report": report })
+            }
+            Err(error) => {
+                complain(&error);
+                failed.push(path.display().to_string());
+                let mend = error.help().map(|mend| mend.to_string());
+                json!({ "path": path.to_string_lossy(), "status": "failed", "error": error.to_string(), "mend": mend })
+            }
+        });
+    }
+    let built = entries.len() - unchanged - failed.len();
+    let page = (built + unchanged > 0).then(|| output.write_catalogue()).transpose()?;
+    eprintln!("{} built, {unchanged} unchanged, {} failed", counted(built, "item"), failed.len());
+    failed.iter().for_each(|path| eprintln!("  failed: {path}"));
+    if arguments.json {
+        println!("{:#}", json!({ "items": entries }));
+    } else if let Some(page) = page {
+        println!("Open {}", page.display());
+    }
+    Ok(failed.is_empty())
+}
+
+fn build(spec: &Spec, output: &Output, strict: bool) -> miette::Result<Report> {
+    let start = Instant::now();
+    let style =
+        ProgressStyle::with_template("{prefix:<20} {bar:30} {msg:<8} {elapsed}").expect("the template is sound");
+    let bar = ProgressBar::new(100).with_style(style).with_prefix(spec.name.clone());
+    bar.enable_steady_tick(Duration::from_millis(200));
+    let built = haft_forge::build(spec, |stage| {
+        bar.set_position((100.0 * stage.progress()) as u64);
+        bar.set_message(stage.to_string());
+    });
+    bar.finish_and_clear();
+    let built = built?;
+    judged(&built.report, spec, strict)?;
+    output.save(&built)?;
+    let Report { item, figures, .. } = &built.report;
+    eprintln!(
+        "{:<20} {:<7} {:.2} m  {:>9} to {:>6} triangles  {:>4} px  {:.1} s",
+        item.name,
+        item.kind,
+        item.length(),
+        figures.source_triangles,
+        figures.triangles,
+        figures.texture,
+        start.elapsed().as_secs_f32(),
+    );
+    Ok(built.report)
+}
+
+fn judged(report: &Report, spec: &Spec, strict: bool) -> miette::Result<()> {
+    report.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", spec.path().display()));
+    if strict && !report.warnings.is_empty() {
+        let warnings = report.warnings.join(" ");
+        return Err(miette!(help = "mend that, or leave out `--strict`", "{}: {warnings}", spec.path().display()));
+    }
+    Ok(())
+}
+
+pub fn jobs(arguments: &Arguments) -> Vec<Job> {
+    let mut jobs = Vec::new();
+    for path in &arguments.paths {
+        match specs_at(path) {
+            Ok(paths) => jobs.extend(paths.into_iter().map(|path| (path.clone(), spec_for(&path, arguments)))),
+            Err(error) => jobs.push((path.clone(), Err(error))),
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    jobs.retain(|(path, _)| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    refuse_shared_names(&mut jobs);
+    jobs
+}
+
+fn specs_at(path: &Path) -> miette::Result<Vec<PathBuf>> {
+    let paths = if path.is_dir() { haft_forge::find_specs(path)? } else { vec![path.to_owned()] };
+    if paths.is_empty() {
+        return Err(miette!(
+            help = "`haft init` writes a spec for each model",
+            "{}: there are no specs here",
+            path.display()
+        ));
+    }
+    Ok(paths)
+}
+
+fn spec_for(path: &Path, arguments: &Arguments) -> miette::Result<Spec> {
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let mut spec =
+        if is_toml { Spec::load(path)? } else { Spec::new(path, crate::init::kind_of(path, arguments.kind)?) };
+    spec.quality = if arguments.draft { Quality::Draft } else { Quality::Final };
+    Ok(spec)
+}
+
+/// Names that differ only in case share a folder on Windows and macOS.
+fn refuse_shared_names(jobs: &mut [Job]) {
+    let mut paths_named = HashMap::<_, Vec<_>>::new();
+    for (path, spec) in jobs.iter() {
+        spec.iter()
+            .for_each(|spec| paths_named.entry(spec.name.to_lowercase()).or_default().push(path.display().to_string()));
+    }
+    for (_, spec) in jobs {
+        let Ok(Spec { name, .. }) = spec else { continue };
+        if let paths @ [_, _, ..] = &paths_named[&name.to_lowercase()][..] {
+            *spec = Err(miette!(help = "rename one of them", "{} are both called `{name}`", paths.join(" and ")));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! `haft check`.
+
+use std::path::PathBuf;
+
+use haft_forge::Output;
+use serde_json::json;
+
+use crate::{Outcome, counted};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An output folder, or one item's folder.
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Print each item's faults as JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut folders = Output::new(&arguments.folder).item_folders()?;
+    if folders.is_empty() {
+        folders.push(arguments.folder.clone());
+    }
+    let faults =
+        |folder: &PathBuf| haft_forge::check(folder).unwrap_or_else(|error| vec![format!("{error}; {}", error.mend())]);
+    let checked: Vec<_> = folders.iter().map(|folder| (folder.to_string_lossy(), faults(folder))).collect();
+    let unsound = checked.iter().filter(|(_, faults)| !faults.is_empty()).count();
+    if arguments.json {
+        let entries = checked.iter().map(|(folder, faults)| json!({ "path": folder, "faults": faults }));
+        println!("{:#}", json!({ "items": Vec::from_iter(entries) }));
+    } else {
+        for (folder, faults) in &checked {
+            println!("{} {folder}", if faults.is_empty() { "ok  " } else { "FAIL" });
+            faults.iter().for_each(|fault| println!("       {fault}"));
+        }
+        println!("{} checked, {unsound} to build again", counted(checked.len(), "item"));
+    }
+    Ok(unsound == 0)
+}

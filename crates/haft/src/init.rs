@@ -1,0 +1,83 @@
+//! `haft init`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use haft_core::Kind;
+use haft_forge::SPEC_SUFFIX;
+use miette::miette;
+
+use crate::{Outcome, complain};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Models, or folders of them.
+    #[arg(required = true, value_name = "MODEL")]
+    paths: Vec<PathBuf>,
+    /// What they are [default: guessed from their names].
+    #[arg(long)]
+    kind: Option<Kind>,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut is_well = true;
+    for path in &arguments.paths {
+        let models = if path.is_dir() { haft_forge::find_models(path)? } else { vec![path.clone()] };
+        if models.is_empty() {
+            return Err(miette!(
+                help = "Haft reads GLB, glTF, FBX, OBJ, PLY and STL",
+                "{}: there are no models here",
+                path.display()
+            ));
+        }
+        for model in models {
+            is_well &= write_spec(&model, arguments.kind).inspect_err(complain).is_ok();
+        }
+    }
+    Ok(is_well)
+}
+
+/// A spec that is already there is left alone.
+fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
+    let path = model.with_file_name(format!("{}{SPEC_SUFFIX}", item_name(model)));
+    if path.exists() {
+        println!("Kept {}", path.display());
+        return Ok(());
+    }
+    let (text, warnings) = haft_forge::draft_spec(model, kind_of(model, kind)?)?;
+    warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", model.display()));
+    let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written
+        .map_err(|error| miette!(help = "check that the folder can be written to", "{}: {error}", path.display()))?;
+    println!("Wrote {}", path.display());
+    Ok(())
+}
+
+/// Asset shops give every download one file name, and put its real name on the folder.
+fn item_name(model: &Path) -> String {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    let is_generic = ["scene", "model"].iter().any(|generic| stem.eq_ignore_ascii_case(generic));
+    folder_name(model).filter(|_| is_generic).unwrap_or(stem.into_owned())
+}
+
+fn folder_name(model: &Path) -> Option<String> {
+    Some(model.canonicalize().ok()?.parent()?.file_name()?.to_string_lossy().into_owned())
+}
+
+/// The kind that was given, or else the one that the model's name or its folder's suggests.
+pub fn kind_of(model: &Path, given: Option<Kind>) -> miette::Result<Kind> {
+    if !model.exists() {
+        return Err(miette!(help = "check the path", "{}: there is no such file or folder", model.display()));
+    }
+    let guess =
+        || [Some(item_name(model)), folder_name(model)].iter().flatten().find_map(|name| haft_forge::guess_kind(name));
+    given.or_else(guess).ok_or_else(|| {
+        let kinds = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
+        miette!(
+            help = format!("add `--kind` and one of {kinds}"),
+            "{}: its name does not say what it is",
+            model.display()
+        )
+    })
+}
