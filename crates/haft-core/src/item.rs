@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Bow, Grip, Kind};
+use crate::{Bow, Grip, Kind, Stow, ThumbPlace};
 
 /// A built item's data. Points and directions are in the item frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,15 @@ pub struct Item {
     /// Named places, which are also empty nodes in the GLB.
     #[serde(default)]
     pub sockets: BTreeMap<String, Vec3>,
+    /// How firmly each digit holds it, thumb first, from 0 to 1. By default, as its kind's habit is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub firmness: Option<[f32; 5]>,
+    /// Where the thumb goes.
+    #[serde(default)]
+    pub thumb: ThumbPlace,
+    /// How it is stowed.
+    #[serde(default)]
+    pub stow: Stow,
     /// From the finest, which the GLB's scene shows, to the coarsest.
     #[serde(default)]
     pub levels: Vec<Level>,
@@ -57,6 +66,9 @@ impl Item {
             bounds: [Vec3::ZERO; 2],
             grips: vec![grip],
             sockets: BTreeMap::new(),
+            firmness: None,
+            thumb: ThumbPlace::Opposed,
+            stow: Stow::default(),
             levels: Vec::new(),
             files: Files::default(),
             bow: None,

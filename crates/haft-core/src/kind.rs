@@ -5,6 +5,8 @@ use std::{fmt, str::FromStr};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Slot;
+
 /// What an item is, which decides how it is measured and held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,6 +71,10 @@ impl TriangleBudget {
 pub struct Habits {
     /// The hand that holds it, if any does.
     pub hand: Option<Role>,
+    /// How firmly that hand holds it, from 0 to 1.
+    pub firmness: f32,
+    /// Where it is stowed, best first.
+    pub slots: &'static [Slot],
     /// The triangle budget.
     pub triangles: TriangleBudget,
     /// Texels along a side of its maps.
@@ -96,6 +102,7 @@ impl Kind {
     /// The kind's defaults.
     pub const fn habits(self) -> Habits {
         use Role::{Draw, Main, Off};
+        use Slot::{Back, MainBelt, MainHip, MainShoulder, OffBelt, OffHip, OffShoulder, SmallOfBack};
         use TriangleBudget::{Fixed, PerMetre};
         let (hand, triangles, texture, usual_length, believable_length) = match self {
             Self::Blade => (Some(Main), PerMetre(40_000), 2048, 0.95, [0.1, 2.2]),
@@ -108,7 +115,19 @@ impl Kind {
             Self::Gun => (Some(Main), PerMetre(40_000), 2048, 0.4, [0.1, 1.8]),
             Self::Shield => (Some(Off), Fixed(20_000), 2048, 0.8, [0.2, 1.8]),
         };
-        Habits { hand, triangles, texture, usual_length, believable_length }
+        let slots: &[_] = match self {
+            Self::Blade | Self::Hafted => &[OffHip, MainHip, MainShoulder, OffShoulder, MainBelt, OffBelt],
+            Self::Staff => &[MainShoulder, OffShoulder, Back],
+            Self::Bow => &[OffShoulder, MainShoulder, Back],
+            Self::Arrow => &[MainBelt, SmallOfBack],
+            Self::Quiver => &[SmallOfBack, MainShoulder, MainHip],
+            Self::Tome => &[OffBelt, MainBelt, MainHip, OffHip],
+            Self::Gun => &[MainHip, OffHip, MainShoulder, OffShoulder, MainBelt, OffBelt],
+            Self::Shield => &[Back, OffShoulder],
+        };
+        // A tight fist twists a bow as it is loosed.
+        let firmness = if matches!(self, Self::Bow) { 0.88 } else { 1.0 };
+        Habits { hand, firmness, slots, triangles, texture, usual_length, believable_length }
     }
 
     /// The axis of the item frame that runs from the butt to the far end: +Z for a gun, +Y for the rest.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use haft_core::{Bow, CompressedMaps, Item, Level};
-use haft_io::{Alpha, Content, Glb, Map, Material, Model, Part};
+use haft_io::{Alpha, Content, Glb, Map, Material, Model, Part, Wrap};
 
 use crate::bake::Maps;
 use crate::bow;
@@ -68,7 +68,9 @@ fn model(item: &Item, surface: &Surface, maps: Maps, is_double_sided: bool) -> M
     model.images = vec![maps.colour, maps.normal, maps.occlusion_roughness_metalness];
     model.bones = item.bow.as_ref().map(bow::bones).unwrap_or_default();
     let mut material = Material::plain(Vec3::ONE, 1.0, 1.0);
-    (material.colour_map, material.normal_map) = (Some(Map::new(0)), Some(Map::new(1)));
+    let mut colour_map = Map::new(0);
+    colour_map.wrap = [Wrap::Clamp; 2];
+    (material.colour_map, material.normal_map) = (Some(colour_map), Some(Map::new(1)));
     [material.occlusion_map, material.roughness_map, material.metalness_map] =
         [0, 1, 2].map(|it| Some(Map::new(2).channel(it)));
     if let Some((image, strength)) = maps.emission {

@@ -45,7 +45,8 @@ pub fn frame(
     let mut item = Item::new(&spec.name, spec.kind, grips.remove(0));
     item.grips.extend(grips);
     item.source_to_item = item_from_source.into();
-    item.sockets = sockets::measure(spec.kind, &cloud, &profile, &source.shape.positions);
+    (item.firmness, item.thumb, item.stow) = (spec.firmness, spec.thumb, spec.stow);
+    item.sockets = sockets::measure(spec.kind, &item.grips[0], &cloud, &profile, &source.shape.positions);
     if spec.kind == Kind::Bow {
         let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
         item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);

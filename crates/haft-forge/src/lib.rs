@@ -16,6 +16,7 @@ mod clean;
 mod error;
 mod export;
 mod frame;
+mod hold;
 mod import;
 mod levels;
 mod measure;
@@ -37,6 +38,7 @@ mod unwrap;
 
 pub use check::check;
 pub use error::Error;
+pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport};
 pub use pipeline::{Built, build};
 pub use report::{Figures, Report, Stage};
 pub use set::{Output, find_models, find_specs, load_item};

@@ -1,7 +1,9 @@
 //! Model files, in and out, to and from plain arrays. This is the only Haft crate that knows a file format.
 //!
-//! [`read`] takes glTF, GLB, FBX, OBJ, PLY and STL to a [`Model`], and [`Glb`] writes one.
+//! [`read`] takes glTF, GLB, FBX, OBJ, PLY and STL to a [`Model`], and [`Glb`] writes one. [`Character`]
+//! reads a rigged figure with its clips.
 
+mod character;
 mod clip;
 mod error;
 mod fbx;
@@ -18,6 +20,9 @@ mod textures;
 
 use std::path::{Path, PathBuf};
 
+pub use haft_core::Influence;
+
+pub use crate::character::Character;
 pub use crate::clip::{Clip, Track};
 pub use crate::error::Error;
 use crate::error::Fault;
@@ -26,7 +31,7 @@ pub use crate::gltf::Glb;
 pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;
 pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};
-pub use crate::model::{Bone, Influence, Model, Part};
+pub use crate::model::{Bone, Model, Part};
 use crate::textures::Textures;
 
 const EXTENSIONS: [&str; 6] = ["glb", "gltf", "fbx", "obj", "ply", "stl"];

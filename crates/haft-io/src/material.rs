@@ -67,6 +67,25 @@ impl Material {
         }
     }
 
+    /// The same material, in a model where its images start at `first`.
+    pub(crate) fn with_images_from(mut self, first: usize) -> Self {
+        let Self {
+            colour_map,
+            roughness_map,
+            metalness_map,
+            occlusion_map,
+            normal_map,
+            emission_map,
+            specular_glossiness,
+            ..
+        } = &mut self;
+        let maps = [colour_map, roughness_map, metalness_map, occlusion_map, normal_map, emission_map].into_iter();
+        maps.chain(specular_glossiness.iter_mut().map(|shine| &mut shine.map))
+            .flatten()
+            .for_each(|map| map.image += first);
+        self
+    }
+
     /// Clay that shows a mesh's vertex colours or texture as they are, if it has either.
     pub(crate) fn for_bare_mesh(is_coloured: bool) -> Self {
         if is_coloured { Self { colour: Vec4::ONE, ..Self::default() } } else { Self::default() }

@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
+use haft_core::Influence;
+
 use crate::error::Fault;
 use crate::{Image, Material, limits};
 
@@ -64,30 +66,18 @@ impl Bone {
     }
 }
 
-/// The bones that move one vertex.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Influence {
-    /// Indices into the model's bones.
-    pub bones: [u16; 4],
-    /// Their shares, which sum to 1.
-    pub weights: [f32; 4],
-}
-
-impl Influence {
-    /// The weighted sum of its bones' transforms.
-    pub fn blend(&self, transforms: &[Affine3A]) -> Affine3A {
-        let shares = self.bones.into_iter().zip(self.weights).filter(|&(_, weight)| weight != 0.0);
-        shares.fold(Affine3A::ZERO, |sum, (bone, weight)| {
-            let Affine3A { matrix3, translation } = transforms[usize::from(bone)];
-            Affine3A { matrix3: sum.matrix3 + matrix3 * weight, translation: sum.translation + translation * weight }
-        })
-    }
-}
-
 impl Model {
     /// A model with no images and no bones.
     pub fn new(parts: Vec<Part>, materials: Vec<Material>) -> Self {
         Self { parts, materials, ..Self::default() }
+    }
+
+    /// Adds parts that are made of another model's materials.
+    pub fn append(&mut self, parts: Vec<Part>, Self { materials, images, .. }: Self) {
+        self.parts
+            .extend(parts.into_iter().map(|part| Part { material: part.material + self.materials.len(), ..part }));
+        self.materials.extend(materials.into_iter().map(|material| material.with_images_from(self.images.len())));
+        self.images.extend(images);
     }
 
     /// Triangles in all parts.

@@ -1,7 +1,9 @@
 //! `haft demo`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use haft_forge::{Figure, HoldOptions};
+use haft_samples::Physique;
 use miette::miette;
 
 use crate::{Outcome, build};
@@ -28,8 +30,41 @@ pub fn run(arguments: &Arguments) -> Outcome {
             haft_samples::write_set(&fresh)?;
             std::fs::rename(fresh, &sources)
         });
-        made.map_err(|error| miette!(help = "choose another `--out`", "{}: {error}", sources.display()))?;
+        made.map_err(|error| cannot_write(&sources, &error))?;
     }
     let out = arguments.out.join("items");
-    build::run(&build::Arguments { paths: vec![sources], out, draft: arguments.draft, ..Default::default() })
+    let is_built = build::run(&build::Arguments {
+        paths: vec![sources],
+        out: out.clone(),
+        draft: arguments.draft,
+        ..Default::default()
+    })?;
+    if is_built {
+        dress_mannequins(&arguments.out, &out)?;
+    }
+    Ok(is_built)
+}
+
+fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
+    let scenes: [(_, _, _, &[_]); 2] = [
+        ("adventurer", Physique::Human, None, &["sword", "tome", "bow", "staff", "axe", "pistol"]),
+        ("goblin_archer", Physique::Goblin, Some(1.0), &["bow", "axe"]),
+    ];
+    for (name, physique, draw, carried) in scenes {
+        let body = folder.join(format!("{physique:?}.glb").to_lowercase());
+        if !body.exists() {
+            std::fs::write(&body, haft_samples::mannequin(physique)).map_err(|error| cannot_write(&body, &error))?;
+        }
+        let mut options = HoldOptions::default();
+        (options.clip, options.time, options.draw) =
+            (Some(if draw.is_some() { "draw" } else { "idle" }.to_owned()), 1.0, draw);
+        let folders = Vec::from_iter(carried.iter().map(|item| items.join(item)));
+        let report = Figure::load(&body)?.hold(&folders, &options, &folder.join(format!("{name}.glb")))?;
+        println!("Open {}", report.picture.display());
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path, error: &std::io::Error) -> miette::Report {
+    miette!(help = "choose another `--out`", "{}: {error}", path.display())
 }

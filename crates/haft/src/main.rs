@@ -3,7 +3,9 @@
 mod build;
 mod check;
 mod demo;
+mod hold;
 mod init;
+mod rig;
 mod watch;
 
 use std::process::ExitCode;
@@ -35,6 +37,10 @@ enum Command {
     Build(build::Arguments),
     /// Measure built items again, and fail if data and mesh disagree.
     Check(check::Arguments),
+    /// Pose a character holding or wearing built items, and draw a picture of it.
+    Hold(hold::Arguments),
+    /// Show the anatomy found in a character, or gather it and its clips into one GLB.
+    Rig(rig::Arguments),
 }
 
 /// Whether everything that a command was given went well. It has already said what did not.
@@ -54,6 +60,8 @@ fn main() -> ExitCode {
         Command::Init(arguments) => init::run(&arguments),
         Command::Build(arguments) => build::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Hold(arguments) => hold::run(&arguments),
+        Command::Rig(arguments) => rig::run(&arguments),
     };
     if outcome.inspect_err(complain).unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -15,6 +15,9 @@ const STATIONS: [f32; 5] = [-0.022, -0.011, 0.0, 0.011, 0.022];
 /// Metres from front strap to back strap, for a real hand.
 const USUAL_DEPTH: f32 = 0.045;
 
+/// Metres from the middle of a trigger guard's opening to its rim, at most.
+const FINGER_HOLE: f32 = 0.02;
+
 /// The bore runs along the most surface. Of the four ways round, the right one has a grip below the bore and to the
 /// rear, and its slim end in front.
 pub fn axes(cloud: &Cloud) -> Axes {
@@ -68,6 +71,23 @@ pub fn grip_near(upright: &Cloud, point: Vec3) -> Option<Grip> {
     let outline = Outline::of(upright);
     let fits = RAKES.into_iter().filter_map(|rake| outline.fit(point.zy(), rake));
     best_by(fits, |fit| fit.quality).map(|fit| outline.grip(&fit))
+}
+
+/// The back of the roomiest opening ahead of the grip that has metal above it, below it and behind it.
+pub fn trigger(cloud: &Cloud, grip: &Grip) -> Option<Vec3> {
+    let outline = Outline::of(cloud);
+    let air = |start: Vec2, way: Vec2| {
+        let steps = 0..(FINGER_HOLE / outline.cell) as usize + 2;
+        steps.map(|step| outline.cell * step as f32).find(|&far| outline.thickness(start + way * far) >= 0.0)
+    };
+    let window =
+        (0..40).flat_map(|ahead| (-8..36).map(move |up| grip.point.zy() + 0.0025 * Vec2::new(ahead as f32, up as f32)));
+    let openings = window
+        .filter_map(|point| Some((point, air(point, Vec2::Y)?.min(air(point, -Vec2::Y)?), air(point, -Vec2::X)?)));
+    let is_roomy = |&(_, room, behind): &(Vec2, f32, f32)| room > 0.004 && behind > 0.004;
+    // The gap behind the trigger is smaller than the one in front of it.
+    let (point, _, behind) = best_by(openings.filter(is_roomy), |&(_, room, behind)| room + behind.min(0.012))?;
+    Some(Vec3::new(0.0, point.y, point.x - behind))
 }
 
 /// The gun from the side, as a grid with the muzzle to the right. Points in it are `(z, y)`.

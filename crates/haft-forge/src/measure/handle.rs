@@ -129,7 +129,9 @@ pub fn on_shaft(profile: &Profile, habit: &Habit) -> Option<Grip> {
     let score = |stretch: &Stretch| {
         let slimness = ramp(stretch.width / shaft_width, 3.0, 1.7) + 0.01;
         let room = ramp(stretch.share(), 0.0, hand);
-        room * slimness * (1.0 + wrappedness(stretch)) * bell(place(stretch) - habit.place, habit.latitude)
+        room * slimness
+            * (1.0 + wrappedness(stretch))
+            * bell(place(stretch) - habit.place, habit.latitude * (1.0 + wrappedness(stretch)))
     };
     let best = best_by((0..slices.len()).map(|seed| Stretch::round(&slices, seed)), score)?;
     Some(grip_on(profile, best, place(&best)))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use haft_core::Kind;
+use haft_core::{Grip, Kind};
 
 use super::cloud::Cloud;
 use super::profile::Profile;
@@ -15,12 +15,15 @@ const HEAD_WIDTH: f32 = 1.25;
 const QUIVER_BODY: f32 = 0.7;
 
 /// `cloud` and `profile` are in the item frame. `vertices` give the exact point, where the cloud is too sparse.
-pub fn measure(kind: Kind, cloud: &Cloud, profile: &Profile, vertices: &[Vec3]) -> BTreeMap<String, Vec3> {
+pub fn measure(kind: Kind, grip: &Grip, cloud: &Cloud, profile: &Profile, vertices: &[Vec3]) -> BTreeMap<String, Vec3> {
     let furthest = |way: Vec3| best_by(vertices.iter().copied(), |vertex| vertex.dot(way)).unwrap_or_default();
     let found = match kind {
         Kind::Blade => vec![("tip", furthest(Vec3::Y))],
         Kind::Hafted | Kind::Staff => vec![("head", head(cloud, profile))],
-        Kind::Gun => vec![("muzzle", muzzle(cloud, profile))],
+        Kind::Gun => [("muzzle", muzzle(cloud, profile))]
+            .into_iter()
+            .chain(super::gun::trigger(cloud, grip).map(|at| ("trigger", at)))
+            .collect(),
         Kind::Arrow => {
             let fletching =
                 best_by(cloud.places().filter(|at| at.y < 0.4 * profile.length), |at| at.z).unwrap_or_default();

@@ -9,8 +9,9 @@ mod views;
 use haft_core::{Bow, Item};
 use haft_io::{Image, Model};
 
-use self::canvas::{Canvas, Frame, colour};
-use self::render::Scene;
+pub use self::canvas::{Canvas, Frame, colour};
+pub use self::render::{Scene, View};
+pub use self::views::{fitted, picture};
 use crate::Figures;
 use crate::measure::profile::Profile;
 
@@ -21,8 +22,8 @@ const CLOSE_UPS: Frame = Frame::new(20.0, 730.0, 1200.0, 290.0);
 const NOTES: Frame = Frame::new(1244.0, 20.0, 336.0, 650.0);
 const MAPS: Frame = Frame::new(1244.0, 684.0, 336.0, 336.0);
 
-const PAPER: u32 = 0x16181C;
-const INK: u32 = 0xF0F2F5;
+pub const PAPER: u32 = 0x16181C;
+pub const INK: u32 = 0xF0F2F5;
 const FAINT_INK: u32 = 0xA4ACB8;
 const GRIP_INK: u32 = 0xFFC04D;
 

@@ -43,6 +43,7 @@ impl Scene {
     /// A draft takes one sample a pixel.
     pub fn new(model: Model, is_draft: bool) -> Self {
         let source = Source::new(model);
+        source.make_tangents();
         Self {
             tracer: Tracer::new(&source.shape),
             source,

@@ -97,13 +97,14 @@ fn three_quarters() -> Mat3 {
     Mat3::from_rotation_y(0.5) * Mat3::from_rotation_x(-0.45)
 }
 
-fn picture(canvas: &mut Canvas, scene: &Scene, view: &View, name: &str) {
+pub fn picture(canvas: &mut Canvas, scene: &Scene, view: &View, name: &str) {
     backdrop(canvas, view.frame);
     scene.draw(view, canvas);
     caption(canvas, view.frame, name);
 }
 
 pub fn caption(canvas: &mut Canvas, frame: Frame, words: &str) {
+    canvas.text(words, frame.corner + Vec2::new(11.0, 21.0), 0.0, 17.0, Vec3::ZERO);
     canvas.text(words, frame.corner + Vec2::new(10.0, 20.0), 0.0, 17.0, colour(FAINT_INK));
 }
 

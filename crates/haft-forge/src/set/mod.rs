@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use haft_core::{Catalogue, Item};
 
-pub use self::files::{Suffix, in_folder, json};
+pub use self::files::{Suffix, in_folder, json, replace_file};
 pub use self::record::{Record, Stamp};
 use crate::spec::is_spec_path;
 use crate::{Built, Error, Report, Spec};

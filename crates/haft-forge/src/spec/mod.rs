@@ -11,13 +11,13 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use haft_core::Kind;
+use haft_core::{Kind, Stow, ThumbPlace};
 use serde::Deserialize;
 
 use self::defaults::{Defaults, SetFile};
 pub use self::draft::{draft_spec, guess_kind};
-use self::text::Text;
-pub use self::text::most_like;
+
+pub use self::text::{Text, most_like};
 pub use self::values::{Direction, Girth, Green, GripPlace, Stretch, nearest_axis_name};
 use crate::Error;
 
@@ -91,6 +91,15 @@ pub struct Spec {
     /// Named points, in the source's coordinates. They join the measured sockets, or replace those of the same name.
     #[serde(default)]
     pub sockets: BTreeMap<String, Vec3>,
+    /// How firmly each digit holds it, thumb first, from 0 to 1. In the file, one number serves for all five.
+    #[serde(default, deserialize_with = "values::firmness")]
+    pub firmness: Option<[f32; 5]>,
+    /// Where the thumb goes.
+    #[serde(default)]
+    pub thumb: ThumbPlace,
+    /// How it is stowed.
+    #[serde(default)]
+    pub stow: Stow,
     /// A change of length.
     pub stretch: Option<Stretch>,
     /// A change of thickness.
@@ -132,6 +141,9 @@ impl Spec {
             occlusion_reach: None,
             second_grip: None,
             sockets: BTreeMap::new(),
+            firmness: None,
+            thumb: ThumbPlace::Opposed,
+            stow: Stow::default(),
             stretch: None,
             girth: None,
             draw: None,

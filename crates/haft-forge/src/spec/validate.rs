@@ -45,6 +45,9 @@ impl Spec {
                 "give three finite numbers",
             ));
         }
+        if !(self.stow.offset.is_finite() && self.stow.turn.is_finite()) {
+            return Err(self.error_at("stow", "its offset or turn is not a number", "give three finite numbers"));
+        }
         let bow_keys =
             [("arrow", self.arrow.is_some()), ("quiver", self.quiver.is_some()), ("draw", self.draw.is_some())];
         if let Some((key, _)) = bow_keys.into_iter().find(|&(_, is_set)| is_set && self.kind != Kind::Bow) {

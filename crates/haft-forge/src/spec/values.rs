@@ -152,6 +152,14 @@ fn checked<E: serde::de::Error>(value: u32, fault: fn(u32) -> Option<(String, St
     fault(value).map_or(Ok(Some(value)), |(cause, mend)| Err(E::custom(format!("{cause}; {mend}"))))
 }
 
+pub fn firmness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[f32; 5]>, D::Error> {
+    let value = toml::Value::deserialize(deserializer)?;
+    let each = value.clone().try_into::<Vec<f32>>().ok().and_then(|each| each.try_into().ok());
+    let firmness = each.or(value.clone().try_into().ok().map(|all| [all; 5]));
+    let message = format!("{value} is no firmness; give a number from 0 to 1, or five of them, thumb first");
+    firmness.filter(|each| each.iter().all(|it| (0.0..=1.0).contains(it))).map(Some).ok_or(D::Error::custom(message))
+}
+
 /// A part of a bow's kit: the path of its model, or a table of a spec's keys.
 pub fn kit_part<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Spec>>, D::Error> {
     struct PathOrTable;

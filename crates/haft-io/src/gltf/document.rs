@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
+use haft_core::Local;
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -18,6 +19,7 @@ pub struct Document {
     pub textures: Vec<Texture>,
     pub samplers: Vec<Sampler>,
     pub images: Vec<Image>,
+    pub animations: Vec<Animation>,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,12 +42,44 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn parent_from_node(&self) -> Affine3A {
+    pub fn local(&self) -> Local {
         let rotation = Quat::from_vec4(Vec4::from(self.rotation).normalize_or(Vec4::W));
-        let composed =
-            Affine3A::from_scale_rotation_translation(self.scale.unwrap_or(Vec3::ONE), rotation, self.translation);
-        self.matrix.map_or(composed, Affine3A::from_mat4)
+        let composed = Local { translation: self.translation, rotation, scale: self.scale.unwrap_or(Vec3::ONE) };
+        self.matrix.map_or(composed, |matrix| Local::from_affine(Affine3A::from_mat4(matrix)))
     }
+
+    /// Keeps any shear, which glTF forbids and some exporters write.
+    pub fn parent_from_node(&self) -> Affine3A {
+        self.matrix.map_or_else(|| self.local().to_affine(), Affine3A::from_mat4)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Animation {
+    pub name: String,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<AnimationSampler>,
+}
+
+#[derive(Deserialize)]
+pub struct Channel {
+    pub sampler: usize,
+    pub target: Target,
+}
+
+#[derive(Deserialize)]
+pub struct Target {
+    pub node: Option<usize>,
+    pub path: String,
+}
+
+#[derive(Deserialize)]
+pub struct AnimationSampler {
+    pub input: usize,
+    pub output: usize,
+    #[serde(default)]
+    pub interpolation: String,
 }
 
 #[derive(Default, Deserialize)]

@@ -9,6 +9,14 @@ use crate::model::fan;
 use crate::{Influence, Part};
 
 impl Gltf<'_> {
+    /// Every component of an accessor, in order.
+    pub(super) fn floats(&self, accessor: usize) -> Result<Vec<f32>, Fault> {
+        let data = self.data.accessor_source().read_accessor(accessor)?;
+        let stored = ComponentType::from_gltf(data.component_type.into())
+            .ok_or_else(|| bad("an accessor has an unknown type"))?;
+        dequantised(&data.bytes, stored, data.normalized)
+    }
+
     /// In the mesh's own space. Influences name joints by their place in the node's skin.
     pub(super) fn part(&self, mesh: usize, primitive: usize) -> Result<Part, Fault> {
         let geometry = self.data.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), primitive))?;
@@ -54,7 +62,7 @@ fn triangles(mode: PrimitiveMode, indices: &[u32]) -> Vec<[u32; 3]> {
     }
 }
 
-pub(super) fn words<const BYTES: usize, T>(bytes: &[u8], decode: impl Fn([u8; BYTES]) -> T) -> Vec<T> {
+fn words<const BYTES: usize, T>(bytes: &[u8], decode: impl Fn([u8; BYTES]) -> T) -> Vec<T> {
     bytes.as_chunks().0.iter().map(|&word| decode(word)).collect()
 }
 
@@ -64,16 +72,19 @@ fn vectors<const N: usize, T>(
     make: impl Fn([f32; N]) -> T,
 ) -> Result<Vec<T>, Fault> {
     let Some(attribute) = attribute else { return Ok(Vec::new()) };
-    let bytes = attribute.bytes();
-    let scaled = |value: f32, most: f32| if attribute.normalized() { (value / most).max(-1.0) } else { value };
-    let values = match attribute.component_type() {
+    let values = dequantised(attribute.bytes(), attribute.component_type(), attribute.normalized())?;
+    let vector = |stored: &[f32]| make(std::array::from_fn(|component| stored.get(component).copied().unwrap_or(1.0)));
+    Ok(values.chunks_exact(attribute.components().into()).map(vector).collect())
+}
+
+fn dequantised(bytes: &[u8], stored: ComponentType, is_normalised: bool) -> Result<Vec<f32>, Fault> {
+    let scaled = |value: f32, most: f32| if is_normalised { (value / most).max(-1.0) } else { value };
+    Ok(match stored {
         ComponentType::F32 => words(bytes, f32::from_le_bytes),
         ComponentType::U8 => words(bytes, |word| scaled(u8::from_le_bytes(word).into(), 255.0)),
         ComponentType::I8 => words(bytes, |word| scaled(i8::from_le_bytes(word).into(), 127.0)),
         ComponentType::U16 => words(bytes, |word| scaled(u16::from_le_bytes(word).into(), 65535.0)),
         ComponentType::I16 => words(bytes, |word| scaled(i16::from_le_bytes(word).into(), 32767.0)),
-        other => return Err(bad(format!("{} is stored as {other:?}", attribute.semantic()))),
-    };
-    let vector = |stored: &[f32]| make(std::array::from_fn(|component| stored.get(component).copied().unwrap_or(1.0)));
-    Ok(values.chunks_exact(attribute.components().into()).map(vector).collect())
+        other => return Err(bad(format!("some of its numbers are stored as {other:?}"))),
+    })
 }

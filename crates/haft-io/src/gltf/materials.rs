@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::document::{self, CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST, TextureInfo};
-use super::{Gltf, entry, read_uri};
+use super::{Gltf, entry};
 use crate::error::Fault;
 use crate::textures::Textures;
 use crate::{Alpha, Map, Material, Part, SpecularGlossiness, Wrap};
@@ -91,8 +91,9 @@ impl Gltf<'_> {
         let image = entry(&self.document.images, index, "image")?;
         let embedded = format!("image {index} {}", image.name);
         Ok(match (&image.uri, image.buffer_view) {
-            (Some(uri), _) if !uri.starts_with("data:") => textures.index(uri, || read_uri(self.files, uri)),
-            (Some(uri), _) => textures.index(embedded.trim_end(), || draco_gltf::decode_data_uri(uri, None)),
+            (Some(uri), _) => {
+                textures.index(if uri.starts_with("data:") { embedded.trim_end() } else { uri }, || self.image_at(uri))
+            }
             (None, view) => textures.index(embedded.trim_end(), || {
                 let view = view.ok_or("it has no data")?;
                 self.data.accessor_source().read_buffer_view(view).map_err(|error| error.to_string())

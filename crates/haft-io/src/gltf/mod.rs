@@ -1,5 +1,7 @@
 //! glTF and GLB. `draco-gltf` reads the container and decodes accessors, Draco and meshopt.
 
+mod amend;
+mod character;
 mod document;
 mod geometry;
 mod materials;
@@ -16,7 +18,7 @@ pub use self::write::Glb;
 use crate::error::Fault;
 use crate::files::Files;
 use crate::textures::Textures;
-use crate::{Model, limits};
+use crate::{Character, Model, limits};
 
 /// An opened file.
 struct Gltf<'a> {
@@ -26,14 +28,29 @@ struct Gltf<'a> {
 }
 
 pub(crate) fn read(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Model, Fault> {
-    let gltf = Gltf::open(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), files)?;
-    let mut model = gltf.default_scene()?;
+    let gltf = Gltf::open(bytes, files)?;
+    let mut model =
+        gltf.flatten(&Vec::from_iter(gltf.document.nodes.iter().map(|node| node.parent_from_node())))?.model;
     model.materials = gltf.materials_of(&mut model.parts, textures)?;
     Ok(model)
 }
 
+pub(crate) fn character(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Character, Fault> {
+    Gltf::open(bytes, files)?.character(textures)
+}
+
 impl<'a> Gltf<'a> {
+    /// The bytes of an image that is in a data URI or a file of its own.
+    fn image_at(&self, uri: &str) -> io::Result<Vec<u8>> {
+        if uri.starts_with("data:") {
+            draco_gltf::decode_data_uri(uri, None).map_err(io::Error::other)
+        } else {
+            read_uri(self.files, uri)
+        }
+    }
+
     fn open(bytes: &[u8], files: &'a Files) -> Result<Self, Fault> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let resolver = |uri: &str| {
             let named = |error: io::Error| io::Error::new(error.kind(), format!("its data file `{uri}`: {error}"));
             read_uri(files, uri).map_err(|error| GltfError::Io(named(error)))

@@ -1,8 +1,8 @@
-//! Flattens the node tree, with skins in their nodes' pose.
+//! Flattens the node tree, with skins applied.
 
 use glam::{Affine3A, Mat4};
 
-use super::geometry::words;
+use super::document::Skin;
 use super::{Gltf, bad, entry};
 use crate::error::Fault;
 use crate::{Bone, Model, Part, limits};
@@ -17,10 +17,18 @@ struct Placed {
 /// Indexed as the document's nodes. Those outside the scene are `None`.
 type Tree = [Option<Placed>];
 
+/// The default scene as one model, and the nodes that its pieces came from.
+pub(super) struct Flattened {
+    pub model: Model,
+    pub part_nodes: Vec<usize>,
+    pub bone_nodes: Vec<usize>,
+}
+
 impl Gltf<'_> {
+    /// `pose` places each node in its parent.
     /// Parts name materials as the document does, with one past the last for none.
-    pub(super) fn default_scene(&self) -> Result<Model, Fault> {
-        let tree = self.place_nodes()?;
+    pub(super) fn flatten(&self, pose: &[Affine3A]) -> Result<Flattened, Fault> {
+        let tree = self.place_nodes(pose)?;
         let mut instances = Vec::new();
         for (index, (node, placed)) in self.document.nodes.iter().zip(&tree).enumerate() {
             if let (Some(mesh), Some(placed)) = (node.mesh, placed) {
@@ -35,7 +43,7 @@ impl Gltf<'_> {
         limits::check_triangles(corners.fold(0, usize::saturating_add) / 3)?;
 
         let mut model = Model::default();
-        let mut bone_nodes = Vec::new();
+        let (mut part_nodes, mut bone_nodes) = (Vec::new(), Vec::new());
         for (node, mesh_index, mesh, scene_from_node) in instances {
             let lineage = lineage(&tree, node).map(|node| &self.document.nodes[node].name);
             let names: Vec<_> =
@@ -52,6 +60,7 @@ impl Gltf<'_> {
                     }
                 }
                 model.parts.push(part);
+                part_nodes.push(node);
             }
         }
         let bone = |&node: &usize| Bone {
@@ -60,10 +69,17 @@ impl Gltf<'_> {
             model_from_bone: tree[node].map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node),
         };
         model.bones = bone_nodes.iter().map(bone).collect();
-        Ok(model)
+        Ok(Flattened { model, part_nodes, bone_nodes })
     }
 
-    fn place_nodes(&self) -> Result<Vec<Option<Placed>>, Fault> {
+    /// One for each of the skin's joints.
+    pub(super) fn inverse_binds(&self, skin: &Skin) -> Result<Vec<Affine3A>, Fault> {
+        let values = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |accessor| self.floats(accessor))?;
+        let stated = values.as_chunks().0.iter().map(|columns| Affine3A::from_mat4(Mat4::from_cols_array(columns)));
+        Ok(stated.chain(std::iter::repeat(Affine3A::IDENTITY)).take(skin.joints.len()).collect())
+    }
+
+    fn place_nodes(&self, pose: &[Affine3A]) -> Result<Vec<Option<Placed>>, Fault> {
         let nodes = &self.document.nodes;
         let roots = if self.document.scenes.is_empty() {
             let children: std::collections::HashSet<_> = nodes.iter().flat_map(|node| &node.children).collect();
@@ -75,7 +91,7 @@ impl Gltf<'_> {
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None, Affine3A::IDENTITY, 1)).collect();
         while let Some((index, parent, scene_from_parent, depth)) = pending.pop() {
             let node = entry(nodes, index, "node")?;
-            let scene_from_node = scene_from_parent * node.parent_from_node();
+            let scene_from_node = scene_from_parent * pose[index];
             if tree[index].replace(Placed { parent, scene_from_node }).is_some() {
                 return Err(bad(format!("node {index} is in a cycle or has two parents")));
             }
@@ -91,16 +107,12 @@ impl Gltf<'_> {
     /// Poses the part, and renumbers its influences by `bone_nodes`, to which it adds the skin's joints.
     fn apply_skin(&self, skin: usize, tree: &Tree, part: &mut Part, bone_nodes: &mut Vec<usize>) -> Result<(), Fault> {
         let skin = entry(&self.document.skins, skin, "skin")?;
-        let bind_values = match skin.inverse_bind_matrices {
-            Some(accessor) => words(&self.data.accessor_source().read_accessor(accessor)?.bytes, f32::from_le_bytes),
-            None => Vec::new(),
-        };
         let (mut scene_from_mesh, mut bone_of_joint) = (Vec::new(), Vec::new());
-        for (joint, &node) in skin.joints.iter().enumerate() {
+        for (&node, joint_from_mesh) in skin.joints.iter().zip(self.inverse_binds(skin)?) {
             let scene_from_joint =
                 entry(tree, node, "node")?.map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node);
-            let joint_from_mesh = bind_values.as_chunks().0.get(joint).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-            scene_from_mesh.push(scene_from_joint * Affine3A::from_mat4(joint_from_mesh));
+
+            scene_from_mesh.push(scene_from_joint * joint_from_mesh);
             bone_of_joint.push(bone_nodes.iter().position(|&bone| bone == node).unwrap_or_else(|| {
                 bone_nodes.push(node);
                 bone_nodes.len() - 1

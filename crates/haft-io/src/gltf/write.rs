@@ -2,11 +2,12 @@
 
 use bytemuck::NoUninit;
 use glam::{Affine3A, Mat4, Vec3};
+use haft_core::Local;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::document::CLAMP_TO_EDGE;
-use crate::{Alpha, Clip, Image, Map, Material, Model, Part};
+use crate::{Alpha, Clip, Image, Map, Material, Model, Part, Wrap};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -15,60 +16,86 @@ const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+const REPEAT: u32 = 10497;
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 
 /// A GLB in the making.
 ///
-/// It holds what a built item needs: maps are clamped and untransformed, and the roughness map's green and blue are
-/// taken to hold both roughness and metalness.
-#[derive(Debug)]
+/// It holds what a built item needs: maps are untransformed, and the roughness map's green and blue are taken to hold
+/// both roughness and metalness.
+#[derive(Clone, Debug)]
 pub struct Glb {
-    document: Value,
-    binary: Vec<u8>,
-    scene_roots: Vec<usize>,
+    pub(super) document: Value,
+    pub(super) binary: Vec<u8>,
+    /// The scene that shows.
+    pub(super) scene: usize,
 }
 
 impl Glb {
-    /// Starts a file whose default scene shows `model` as one mesh called `name`.
+    /// Starts a file whose default scene shows `model` as one mesh called `name`. Its first nodes are the model's bones.
     pub fn new(name: &str, model: &Model) -> Self {
-        let document = json!({ "asset": { "version": "2.0", "generator": "Haft" }, "scene": 0 });
-        let mut glb = Self { document, binary: Vec::new(), scene_roots: Vec::new() };
-        glb.add_images(&model.images);
-        model.materials.iter().for_each(|material| glb.add_material(material));
+        let mut glb = Self::with_looks(model);
         let mut node = json!({ "name": name, "mesh": glb.add_mesh(name, &model.parts) });
         if !model.bones.is_empty() {
-            node["skin"] = glb.add_skin(model).into();
+            node["skin"] = glb.add_bones(model, &[], None).into();
         }
-        glb.add_root(node);
+        glb.add_node(node, None);
+        glb
+    }
+
+    /// Starts a file with a model's materials and images, and nothing in its scene.
+    pub(crate) fn with_looks(model: &Model) -> Self {
+        let document = json!({ "asset": { "version": "2.0", "generator": "Haft" }, "scene": 0, "scenes": [{}] });
+        let mut glb = Self { document, binary: Vec::new(), scene: 0 };
+        glb.add_looks(model, 0);
         glb
     }
 
     /// Adds a mesh that no scene shows, made of the model's materials. Returns its index in the file.
     pub fn add_mesh(&mut self, name: &str, parts: &[Part]) -> usize {
-        let primitives: Vec<_> = parts.iter().map(|part| self.primitive(part)).collect();
+        self.add_mesh_of(name, parts, 0)
+    }
+
+    pub(super) fn add_mesh_of(&mut self, name: &str, parts: &[Part], first_material: usize) -> usize {
+        let primitives: Vec<_> = parts.iter().map(|part| self.primitive(part, first_material)).collect();
         self.push("meshes", json!({ "name": name, "primitives": primitives }))
+    }
+
+    /// Gives a node a mesh, skinned to `joints` if there are any: each a node and its inverse bind matrix.
+    pub(crate) fn show_mesh(&mut self, node: usize, name: &str, parts: &[Part], joints: &[(usize, Mat4)]) {
+        self.document["nodes"][node]["mesh"] = self.add_mesh(name, parts).into();
+        if !joints.is_empty() {
+            self.document["nodes"][node]["skin"] = self.add_skin(joints).into();
+        }
+    }
+
+    pub(crate) fn add_joint(&mut self, name: &str, local: Local, parent: Option<usize>) -> usize {
+        self.add_node(node(name, local), parent)
     }
 
     /// Adds an empty node to the default scene.
     pub fn add_empty(&mut self, name: &str, model_from_node: Affine3A) {
-        self.add_root(node(name, model_from_node));
+        self.add_joint(name, Local::from_affine(model_from_node), None);
     }
 
-    /// Adds an animation of the model's bones.
+    /// Adds an animation, whose tracks name the file's nodes. One that moves nothing is left out.
     pub fn add_clip(&mut self, clip: &Clip) {
         let mut animation = json!({ "name": clip.name });
         for track in &clip.tracks {
             self.add_channel(&mut animation, track.bone, "translation", "VEC3", &track.translations);
             self.add_channel(&mut animation, track.bone, "rotation", "VEC4", &track.rotations);
+            self.add_channel(&mut animation, track.bone, "scale", "VEC3", &track.scales);
         }
-        self.push("animations", animation);
+        if animation.get("channels").is_some() {
+            self.push("animations", animation);
+        }
     }
 
     /// The file.
     pub fn into_bytes(mut self) -> Vec<u8> {
         pad(&mut self.binary, 0);
         self.push("buffers", json!({ "byteLength": self.binary.len() }));
-        self.push("scenes", json!({ "nodes": self.scene_roots }));
+
         let mut text = self.document.to_string().into_bytes();
         pad(&mut text, b' ');
         let size = |bytes: usize| (bytes as u32).to_le_bytes();
@@ -79,16 +106,24 @@ impl Glb {
     }
 
     /// glTF forbids empty lists, so each is made by its first entry.
-    fn push(&mut self, list: &str, entry: Value) -> usize {
+    pub(super) fn push(&mut self, list: &str, entry: Value) -> usize {
         push(&mut self.document[list], entry)
     }
 
-    fn add_root(&mut self, node: Value) {
-        let index = self.push("nodes", node);
-        self.scene_roots.push(index);
+    pub(super) fn count(&self, list: &str) -> usize {
+        self.document[list].as_array().map_or(0, Vec::len)
     }
 
-    fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
+    pub(super) fn add_node(&mut self, node: Value, parent: Option<usize>) -> usize {
+        let index = self.push("nodes", node);
+        match parent {
+            Some(parent) => push(&mut self.document["nodes"][parent]["children"], index.into()),
+            None => push(&mut self.document["scenes"][self.scene]["nodes"], index.into()),
+        };
+        index
+    }
+
+    pub(super) fn add_view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
         pad(&mut self.binary, 0);
         let mut view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
@@ -108,7 +143,7 @@ impl Glb {
         (!values.is_empty()).then(|| self.add_accessor(values, shape, component, Some(ARRAY_BUFFER)))
     }
 
-    fn primitive(&mut self, part: &Part) -> Value {
+    fn primitive(&mut self, part: &Part, first_material: usize) -> Value {
         let position = self.add_accessor(&part.positions, "VEC3", FLOAT, Some(ARRAY_BUFFER));
         let accessor = &mut self.document["accessors"][position];
         accessor["min"] = json!(part.positions.iter().copied().reduce(Vec3::min));
@@ -133,7 +168,7 @@ impl Glb {
         } else {
             self.add_accessor(corners, "SCALAR", UNSIGNED_INT, Some(ELEMENT_ARRAY_BUFFER))
         };
-        json!({ "attributes": attributes, "indices": indices, "material": part.material })
+        json!({ "attributes": attributes, "indices": indices, "material": first_material + part.material })
     }
 
     fn add_channel<T: NoUninit>(
@@ -154,16 +189,22 @@ impl Glb {
         push(&mut animation["channels"], json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
     }
 
-    /// Textures are numbered as the images are.
-    fn add_images(&mut self, images: &[Image]) {
-        for png in images.par_iter().map(Image::to_png).collect::<Vec<_>>() {
+    /// Adds a texture for each of the model's images, the first of which will be `first_texture`, and its materials.
+    pub(super) fn add_looks(&mut self, model: &Model, first_texture: usize) {
+        let is_clamped =
+            model.materials.iter().filter_map(|material| material.colour_map).all(|map| map.wrap == [Wrap::Clamp; 2]);
+        let wrap = if is_clamped { CLAMP_TO_EDGE } else { REPEAT };
+        let sampler = json!({ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": wrap, "wrapT": wrap });
+        let sampler = (!model.images.is_empty()).then(|| self.push("samplers", sampler));
+        for png in model.images.par_iter().map(Image::to_png).collect::<Vec<_>>() {
             let view = self.add_view(&png, None);
             let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            self.push("textures", json!({ "source": image, "sampler": 0 }));
-            self.document["samplers"] = json!([{
-                "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE,
-            }]);
+            self.push("textures", json!({ "source": image, "sampler": sampler }));
         }
+        model
+            .materials
+            .iter()
+            .for_each(|material| self.add_material(&material.clone().with_images_from(first_texture)));
     }
 
     fn add_material(&mut self, material: &Material) {
@@ -188,7 +229,10 @@ impl Glb {
         entry["emissiveFactor"] = json!(material.emission / strength);
         if strength > 1.0 {
             entry["extensions"] = json!({ EMISSIVE_STRENGTH: { "emissiveStrength": strength } });
-            self.document["extensionsUsed"] = json!([EMISSIVE_STRENGTH]);
+            if !self.document["extensionsUsed"].as_array().is_some_and(|used| used.contains(&EMISSIVE_STRENGTH.into()))
+            {
+                self.push("extensionsUsed", EMISSIVE_STRENGTH.into());
+            }
         }
         match material.alpha {
             Alpha::Opaque => {}
@@ -198,28 +242,28 @@ impl Glb {
         self.push("materials", entry);
     }
 
-    /// Must come before any other node, so that nodes are numbered as the bones are.
-    fn add_skin(&mut self, model: &Model) -> usize {
-        for bone in &model.bones {
-            let model_from_parent =
-                bone.parent.map_or(Affine3A::IDENTITY, |parent| model.bones[parent].model_from_bone);
-            self.push("nodes", node(&bone.name, model_from_parent.inverse() * bone.model_from_bone));
-        }
+    /// Adds a node for each bone, moved by its motion if it has one, and returns their skin. Parents must come first.
+    pub(super) fn add_bones(&mut self, model: &Model, motions: &[Affine3A], holder: Option<usize>) -> usize {
+        let first = self.count("nodes");
+        let posed = |bone: usize| motions.get(bone).copied().unwrap_or_default() * model.bones[bone].model_from_bone;
+        let mut joints = Vec::new();
         for (index, bone) in model.bones.iter().enumerate() {
-            match bone.parent {
-                Some(parent) => _ = push(&mut self.document["nodes"][parent]["children"], index.into()),
-                None => self.scene_roots.push(index),
-            }
+            let local = Local::from_affine(bone.parent.map_or(Affine3A::IDENTITY, posed).inverse() * posed(index));
+            let node = self.add_joint(&bone.name, local, bone.parent.map(|parent| first + parent).or(holder));
+            joints.push((node, Mat4::from(bone.model_from_bone.inverse())));
         }
-        let inverses: Vec<_> = model.bones.iter().map(|bone| Mat4::from(bone.model_from_bone.inverse())).collect();
+        self.add_skin(&joints)
+    }
+
+    fn add_skin(&mut self, joints: &[(usize, Mat4)]) -> usize {
+        let (nodes, inverses): (Vec<_>, Vec<_>) = joints.iter().copied().unzip();
         let inverses = self.add_accessor(&inverses, "MAT4", FLOAT, None);
-        self.push("skins", json!({ "joints": Vec::from_iter(0..model.bones.len()), "inverseBindMatrices": inverses }))
+        self.push("skins", json!({ "joints": nodes, "inverseBindMatrices": inverses }))
     }
 }
 
-fn node(name: &str, parent_from_node: Affine3A) -> Value {
-    let (scale, rotation, translation) = parent_from_node.to_scale_rotation_translation();
-    json!({ "name": name, "translation": translation, "rotation": rotation.normalize(), "scale": scale })
+pub(super) fn node(name: &str, Local { translation, rotation, scale }: Local) -> Value {
+    json!({ "name": name, "translation": translation, "rotation": rotation, "scale": scale })
 }
 
 fn push(list: &mut Value, entry: Value) -> usize {

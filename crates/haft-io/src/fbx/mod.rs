@@ -1,10 +1,13 @@
 //! FBX and OBJ, both through ufbx.
 
+mod character;
+
 use std::collections::HashMap;
 use std::io::Cursor;
 
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
+pub(crate) use self::character::character;
 use crate::error::Fault;
 use crate::files::Files;
 use crate::image::linear_colour;
@@ -18,33 +21,55 @@ pub(crate) fn read(
     textures: &mut Textures,
     warnings: &mut Vec<String>,
 ) -> Result<Model, Fault> {
-    let scene = load(bytes, format, files, warnings)?;
-    let instances = || scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?)));
-    limits::check_triangles(instances().map(|(_, mesh)| mesh.num_triangles).sum())?;
-
-    let mut model = Model::default();
-    let mut material_indices = HashMap::new();
-    for (node, mesh) in instances() {
+    let scene = load(bytes, format, files, false, warnings)?;
+    let (mut parts, mut materials) = (Vec::new(), Materials::default());
+    for (node, mesh) in scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
         for (slot, faces) in mesh.material_parts.iter().enumerate() {
-            let source = node.materials.as_ref().get(slot);
-            let key = (source.map(|material| material.element.typed_id), mesh.vertex_color.exists);
-            let material = *material_indices.entry(key).or_insert_with(|| {
-                model.materials.push(match source {
-                    Some(source) => material(source, files, textures),
-                    None => Material::for_bare_mesh(mesh.vertex_color.exists),
-                });
-                model.materials.len() - 1
+            let mut part = part(mesh, faces).0;
+            if mesh.skinned_is_local {
+                part.transform(affine(&node.geometry_to_world));
+            }
+            parts.push(Part {
+                material: materials.index(node, mesh, slot, files, textures),
+                names: names(node, mesh),
+                ..part
             });
-            model.parts.push(Part { material, names: names(node, mesh), ..part(node, mesh, faces) });
         }
     }
-    Ok(model)
+    Ok(Model::new(parts, materials.list))
 }
 
+/// The materials that have been met so far.
+#[derive(Default)]
+struct Materials {
+    list: Vec<Material>,
+    indices: HashMap<(Option<u32>, bool), usize>,
+}
+
+impl Materials {
+    fn index(
+        &mut self,
+        node: &ufbx::Node,
+        mesh: &ufbx::Mesh,
+        slot: usize,
+        files: &Files,
+        textures: &mut Textures,
+    ) -> usize {
+        let (source, is_coloured) = (node.materials.as_ref().get(slot), mesh.vertex_color.exists);
+        *self.indices.entry((source.map(|material| material.element.typed_id), is_coloured)).or_insert_with(|| {
+            self.list
+                .push(source.map_or_else(|| Material::for_bare_mesh(is_coloured), |it| material(it, files, textures)));
+            self.list.len() - 1
+        })
+    }
+}
+
+/// A character keeps its clips, and its skin is left unposed.
 fn load(
     bytes: &[u8],
     file_format: ufbx::FileFormat,
     files: &Files,
+    is_character: bool,
     warnings: &mut Vec<String>,
 ) -> Result<ufbx::SceneRoot, Fault> {
     let mut open_materials = |name: &str, _: &ufbx::OpenFileInfo| match files.read_named(name) {
@@ -60,8 +85,10 @@ fn load(
         filename: name.as_str().into(),
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
-        ignore_animation: true,
-        evaluate_skinning: true,
+        ignore_animation: !is_character,
+        evaluate_skinning: !is_character,
+        generate_missing_normals: is_character,
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
         use_blender_pbr_material: true,
         load_external_files: file_format == ufbx::FileFormat::Obj,
         ignore_missing_external_files: true,
@@ -70,10 +97,12 @@ fn load(
         node_depth_limit: limits::NODE_DEPTH as u32,
         ..Default::default()
     };
-    ufbx::load_memory(bytes, options).map_err(|error| {
+    let scene = ufbx::load_memory(bytes, options).map_err(|error| {
         let format = files.extension().to_uppercase();
         Fault::damaged(format!("bad {format}: {} {}", error.description, error.info()).trim_end())
-    })
+    })?;
+    limits::check_triangles(scene.nodes.iter().filter_map(|node| Some(node.mesh.as_ref()?.num_triangles)).sum())?;
+    Ok(scene)
 }
 
 fn names(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Vec<String> {
@@ -82,8 +111,9 @@ fn names(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Vec<String> {
     names.map(ToString::to_string).filter(|name| !name.is_empty()).collect()
 }
 
-fn part(node: &ufbx::Node, mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> Part {
-    let mut part = Part::default();
+/// Also returns the mesh's index for each of the part's vertices.
+fn part(mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> (Part, Vec<u32>) {
+    let (mut part, mut in_mesh) = (Part::default(), Vec::new());
     let has_normals = mesh.vertex_normal.exists && mesh.skinned_normal.exists;
     part.uv_sets.push(Vec::new());
     let mut vertex_of = HashMap::new();
@@ -94,6 +124,7 @@ fn part(node: &ufbx::Node, mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> Part {
             [&mesh.vertex_indices, &mesh.skinned_normal.indices, &mesh.vertex_uv.indices, &mesh.vertex_color.indices];
         *vertex_of.entry(key.map(|indices| index_in(indices))).or_insert_with(|| {
             part.positions.push(vec3(mesh.skinned_position[corner]));
+            in_mesh.push(key[0][corner]);
             if has_normals {
                 part.normals.push(vec3(value_at(&mesh.skinned_normal.values, key[1][corner])).normalize_or_zero());
             }
@@ -112,10 +143,7 @@ fn part(node: &ufbx::Node, mesh: &ufbx::Mesh, faces: &ufbx::MeshPart) -> Part {
         let count = mesh.triangulate_face(&mut corners, mesh.faces[face as usize]) as usize;
         part.triangles.extend(corners.as_chunks::<3>().0[..count].iter().map(|triangle| triangle.map(&mut vertex)));
     }
-    if mesh.skinned_is_local {
-        part.transform(affine(&node.geometry_to_world));
-    }
-    part
+    (part, in_mesh)
 }
 
 /// In an OBJ, some faces may lack an attribute that others have.

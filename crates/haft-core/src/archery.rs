@@ -1,0 +1,75 @@
+//! A bow's string and arrow, posed after the body. None of this decides when a shot leaves or what it hits.
+
+use glam::{Affine3A, Vec3};
+
+use crate::skeleton::frame;
+use crate::{Bow, BowPose, Grasp, Item, Side};
+
+/// The loosed string's swing, in radians a second, and the rate at which that dies away.
+const SWING: f32 = 70.0;
+const DAMPING: f32 = 38.0;
+/// Seconds after which the string is at rest.
+const SETTLED: f32 = 0.3;
+/// Metres, where a bow has no arrow of its own to measure.
+const SHAFT_RADIUS: f32 = 0.004;
+
+/// One archer's bow, from frame to frame. Points and transforms are in the bow's item frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Archery {
+    bow: Bow,
+    /// Where the arrow's axis passes the riser.
+    rest: Vec3,
+    /// Along X, away from the riser on the arrow's side.
+    outwards: Vec3,
+    /// Where the string was last held.
+    drawn_to: Vec3,
+    /// Seconds, or `None` while the string is held.
+    since_loose: Option<f32>,
+    at_rest: BowPose,
+}
+
+impl Archery {
+    /// `grasp` is that of the hand on the bow, which is the `bow_hand`. `None` if the item is no bow.
+    pub fn new(item: &Item, grasp: &Grasp, bow_hand: Side) -> Option<Self> {
+        let bow = item.bow?;
+        let radius =
+            item.arrow.as_ref().and_then(|arrow| arrow.grips.first()).map_or(SHAFT_RADIUS, |grip| grip.thickness / 2.0);
+        let outwards = Vec3::NEG_X * bow_hand.sign();
+        let rest = (bow.arrow_rests[usize::from(bow_hand == Side::Right)] + outwards * radius)
+            .with_y(grasp.knuckle_height() + radius);
+        let (drawn_to, at_rest) = (bow.nocking_point, bow.pose(bow.nocking_point));
+        Some(Self { bow, rest, outwards, drawn_to, since_loose: Some(SETTLED), at_rest })
+    }
+
+    /// Call it every frame. `fingers` is where the drawing hand holds the string, or `None` once it has let go, and
+    /// `seconds` have passed since the last call.
+    pub fn update(&mut self, fingers: Option<Vec3>, seconds: f32) -> BowPose {
+        if let Some(fingers) = fingers {
+            // A string is only ever pulled.
+            let pose = self.bow.pose(fingers.with_z(fingers.z.min(self.bow.nocking_point.z)));
+            (self.drawn_to, self.since_loose) = (pose.nock, None);
+            return pose;
+        }
+        let time = *self.since_loose.insert((self.since_loose.unwrap_or(0.0) + seconds.max(0.0)).min(SETTLED));
+        if time >= SETTLED {
+            return self.at_rest;
+        }
+        // A damped spring in closed form, so that the frame rate makes no difference.
+        let (sine, cosine) = (SWING * time).sin_cos();
+        self.bow.pose(
+            self.bow.nocking_point.lerp(self.drawn_to, (-DAMPING * time).exp() * (cosine + sine * DAMPING / SWING)),
+        )
+    }
+
+    /// Where the arrow is while the string is held. At other times it is not to be shown.
+    pub fn arrow(&self) -> Option<Affine3A> {
+        self.since_loose.is_none().then(|| self.last_arrow())
+    }
+
+    /// Where the arrow was when the string was last held, for a game to fly the same arrow from.
+    ///
+    /// Its cock feather points away from the riser, so that the other two vanes pass it squarely.
+    pub fn last_arrow(&self) -> Affine3A {
+        frame(self.drawn_to, self.rest - self.drawn_to, self.outwards)
+    }
+}

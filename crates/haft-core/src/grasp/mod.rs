@@ -1,0 +1,227 @@
+//! Closes a hand on an item. One solve gives both the fingers' pose and the item's place, so they cannot drift apart.
+
+mod closing;
+mod handle;
+mod seat;
+mod thumb;
+
+use glam::{Affine3A, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use self::closing::{Closing, DigitPose};
+use self::handle::Handle;
+use crate::hand::{Posed, THUMB};
+use crate::{Attachment, Grip, GripForm, Hand, Item, Kind, Local, Side};
+
+/// Radians, from the knuckle outwards.
+pub const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
+/// Radians, from the base outwards. The base swings rather than bends.
+pub const THUMB_LIMITS: [f32; 3] = [0.0, 55_f32.to_radians(), 80_f32.to_radians()];
+/// Millimetres by which a digit of no firmness at all stops short, on a hand of 100 mm reach.
+const LOOSEST: f32 = 12.0;
+/// Radians, for the three fingers on a string.
+const HOOK: [f32; 3] = [0.2, 1.15, 0.7];
+/// Radians, for the little finger beside them.
+const CURLED: [f32; 3] = [0.6, 1.4, 0.8];
+
+/// Where the thumb goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ThumbPlace {
+    /// Round the shaft, against the fingers.
+    #[default]
+    Opposed,
+    /// Up the shaft, as on a sabre.
+    Along,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    Fist,
+    Spine,
+    Hook,
+}
+
+/// What a hand is to hold, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hold {
+    /// For each digit, thumb first: 1 presses on the handle, and 0 stops about a centimetre short.
+    pub firmness: [f32; 5],
+    /// Where the thumb goes.
+    pub thumb: ThumbPlace,
+    grip: Grip,
+    style: Style,
+    /// Radians by which the grip is turned about its axis, so that its working side leans out of the palm.
+    roll: f32,
+    /// In the grip's frame.
+    trigger: Option<Vec3>,
+}
+
+impl Hold {
+    /// A plain fist round a grip.
+    pub fn fist(grip: Grip) -> Self {
+        Self { firmness: [1.0; 5], thumb: ThumbPlace::Opposed, grip, style: Style::Fist, roll: 0.0, trigger: None }
+    }
+
+    /// Three fingers hooked on a string, with an arrow's nock between the first two. The item frame is that arrow's.
+    pub fn string() -> Self {
+        Self { style: Style::Hook, ..Self::fist(Grip::new(0.003, 0.003, 0.1)) }
+    }
+
+    /// The way that an item's kind and data say to hold its main grip, numbered 0, or another.
+    pub fn of(item: &Item, grip: usize) -> Option<Self> {
+        if item.kind == Kind::Arrow {
+            return Some(Self::string());
+        }
+        let mut hold = Self::fist(item.grips.get(grip)?.clone());
+        hold.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
+        hold.thumb = item.thumb;
+        match item.kind {
+            _ if hold.grip.form == GripForm::Spine => (hold.style, hold.roll) = (Style::Spine, 0.75),
+            Kind::Gun if grip == 0 => {
+                let in_grip =
+                    item.sockets.get("trigger").map(|&it| hold.grip.item_from_grip().inverse().transform_point3(it));
+                hold.trigger = Some(in_grip.unwrap_or(Vec3::new(0.0, 0.035, hold.grip.depth / 2.0 + 0.02)));
+            }
+            // A fore-end lies in an upturned palm.
+            Kind::Gun => (hold.roll, hold.thumb) = (-2.0, ThumbPlace::Along),
+            _ => {}
+        }
+        Some(hold)
+    }
+
+    fn slack(&self, digit: usize) -> f32 {
+        LOOSEST * (1.0 - self.firmness[digit].min(1.0).max(0.0))
+    }
+}
+
+/// A hand closed on an item. Solve it once for each rig and item, and share it.
+#[derive(Clone, Debug)]
+pub struct Grasp {
+    /// Joints that move with the wrist, and then its siblings, whose transforms here are from the wrist.
+    joints: Vec<(usize, Local)>,
+    below_wrist: usize,
+    item: Attachment,
+    bends: [[f32; 3]; 5],
+    knuckle_height: f32,
+}
+
+impl Hand {
+    /// Seats the grip in the palm and closes each digit until its flesh meets it.
+    ///
+    /// `item_scale` is the model's units in a metre of the item: usually [`Rig::item_scale`](crate::Rig::item_scale).
+    /// A grip too wide for the hand leaves it open.
+    pub fn grasp(&self, hold: &Hold, item_scale: f32) -> Grasp {
+        let mirror = Vec3::new(self.shaped_as().sign(), 1.0, 1.0);
+        let handle = Handle::new(&hold.grip, item_scale, self.shaped_as() == Side::Left);
+        let mut closing = Closing::new(self, &handle);
+        if hold.style == Style::Hook {
+            hook(&mut closing);
+        } else {
+            let hold = Hold { trigger: hold.trigger.map(|point| point * mirror * item_scale), ..hold.clone() };
+            seat::seat(&mut closing, &hold);
+            if let Some(trigger) = hold.trigger.filter(|_| closing.fingers().len() > 1) {
+                seat::reach_for_trigger(&mut closing, trigger);
+            }
+            thumb::close(&mut closing, &hold);
+        }
+        let hand_from_grip = closing.grip_from_hand.inverse();
+        let hand_from_item =
+            hand_from_grip * Affine3A::from_scale(mirror * item_scale) * hold.grip.item_from_grip().inverse();
+        let motions = closing.motions.map(|motion| hand_from_grip * motion);
+        let solved = |posed: &Posed| {
+            let [own, parent] = posed.bones.map(|bone| motions[bone]);
+            let motion = posed.hand_from_parent.inverse() * parent.inverse() * own * posed.hand_from_parent;
+            // A joint that only turns keeps its bone's length to the last bit.
+            let mut local = posed.reference.moved(motion);
+            if posed.is_beside_wrist {
+                local = local.moved(rigid(self.wrist_reference).inverse());
+            } else if local
+                .translation
+                .abs_diff_eq(posed.reference.translation, 1e-3 * posed.reference.translation.length())
+            {
+                local.translation = posed.reference.translation;
+            }
+            (posed.joint, local)
+        };
+        let (beside, below): (Vec<_>, Vec<_>) = self.posed.iter().partition(|posed| posed.is_beside_wrist);
+        let index = &self.digits[1][0];
+        Grasp {
+            below_wrist: below.len(),
+            joints: below.into_iter().chain(beside).map(solved).collect(),
+            item: Attachment::new(self.wrist(), self.model_from_wrist, self.model_from_hand() * hand_from_item),
+            bends: closing.poses.map(|pose| pose.bends),
+            knuckle_height: (closing.ends(1, 0)[0].y + index.radius) / item_scale,
+        }
+    }
+}
+
+fn rigid(local: Local) -> Affine3A {
+    Affine3A::from_rotation_translation(local.rotation, local.translation)
+}
+
+/// A string needs no search: it lies in the crook of the last joint.
+fn hook(closing: &mut Closing) {
+    for digit in closing.fingers() {
+        closing.poses[digit] = DigitPose { base: Quat::IDENTITY, bends: if digit <= 3 { HOOK } else { CURLED } };
+    }
+    closing.poses[THUMB] = thumb::tucked(closing.hand);
+    closing.place(Affine3A::IDENTITY);
+    let crook = |digit: usize| {
+        let last = closing.segments(digit).end - 1;
+        let [start, end] = closing.ends(digit, last);
+        Vec3::from(start.lerp(end, 0.1)) - Vec3::Z * closing.hand.digits[digit][last].radius
+    };
+    let nock = crook(1).midpoint(crook(closing.fingers().end.min(3) - 1));
+    // The arrow points away from the wrist, with its cock feather out of the palm.
+    closing.place(crate::skeleton::frame(nock, Vec3::Z, Vec3::X).inverse());
+}
+
+impl Grasp {
+    /// Replaces a clip's fingers, wholly at a `weight` of 1 and not at all at 0. Call it after everything else that
+    /// moves the hand, and before any corrective joints are driven.
+    #[inline]
+    pub fn apply(&self, pose: &mut [Local], weight: f32) {
+        if weight.is_nan() || weight <= 0.0 {
+            return;
+        }
+        let (below, beside) = self.joints.split_at(self.below_wrist);
+        below.iter().for_each(|&(joint, local)| blend(&mut pose[joint], local, weight));
+        if !beside.is_empty() {
+            let parent_from_wrist = rigid(pose[self.item.joint()]);
+            beside.iter().for_each(|&(joint, local)| blend(&mut pose[joint], local.moved(parent_from_wrist), weight));
+        }
+    }
+
+    /// The item's place on the wrist.
+    pub fn item(&self) -> &Attachment {
+        &self.item
+    }
+
+    /// The joints that [`Grasp::apply`] sets.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        self.joints.iter().map(|&(joint, _)| joint)
+    }
+
+    /// Radians from flat at each joint of each digit, thumb first.
+    pub fn bends(&self) -> [[f32; 3]; 5] {
+        self.bends
+    }
+
+    /// Metres up the grip to the top of the index knuckle, where an arrow rests.
+    pub fn knuckle_height(&self) -> f32 {
+        self.knuckle_height
+    }
+}
+
+#[inline]
+fn blend(from: &mut Local, to: Local, weight: f32) {
+    *from = if weight >= 1.0 {
+        to
+    } else {
+        let (translation, scale) = (from.translation.lerp(to.translation, weight), from.scale.lerp(to.scale, weight));
+        Local { translation, rotation: from.rotation.lerp(to.rotation, weight), scale }
+    };
+}

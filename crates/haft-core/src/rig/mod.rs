@@ -1,0 +1,169 @@
+//! A humanoid's anatomy, found once for each rig.
+
+mod body;
+mod digits;
+mod file;
+mod names;
+mod shape;
+mod tree;
+
+use std::fmt;
+
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
+
+pub use self::body::{Arm, Torso};
+pub(crate) use self::digits::Digits;
+pub use self::file::{BodyRoles, HandRoles, RigFile};
+pub(crate) use self::tree::Tree;
+use crate::{Hand, Joint, Local, Skin};
+
+/// Metres from wrist to knuckles. Outside this, from a pixie's to an ogre's, the rig is not in metres.
+const BELIEVABLE_REACH: std::ops::Range<f32> = 0.02..0.7;
+const USUAL_REACH: f32 = 0.1;
+
+/// A side of the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The character's own right.
+    #[default]
+    Right,
+    /// The character's own left.
+    Left,
+}
+
+impl Side {
+    /// Both, right first.
+    pub const BOTH: [Self; 2] = [Self::Right, Self::Left];
+
+    /// The other side.
+    pub const fn other(self) -> Self {
+        if matches!(self, Self::Right) { Self::Left } else { Self::Right }
+    }
+
+    /// 1 for the right and -1 for the left.
+    pub const fn sign(self) -> f32 {
+        if matches!(self, Self::Right) { 1.0 } else { -1.0 }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(if *self == Self::Right { "right" } else { "left" })
+    }
+}
+
+/// Why a rig cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RigError {
+    /// What is missing or wrong.
+    pub cause: String,
+    /// What the user can do about that.
+    pub mend: String,
+}
+
+impl RigError {
+    /// An error with the given cause and mend.
+    pub fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { cause: cause.into(), mend: mend.into() }
+    }
+
+    pub(crate) fn lacks(part: impl fmt::Display) -> Self {
+        Self::new(format!("no {part} was found"), "name its joints in a rig file")
+    }
+}
+
+impl fmt::Display for RigError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}; {}", self.cause, self.mend)
+    }
+}
+
+impl std::error::Error for RigError {}
+
+/// What was found in a skeleton and measured from its skin. Share one among all characters of the same model.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    pub(crate) tree: Tree,
+    hands: [Option<Hand>; 2],
+    arms: [Option<Arm>; 2],
+    torso: Option<Torso>,
+    item_scale: f32,
+}
+
+impl Rig {
+    /// Finds the anatomy from `file` where that speaks, then from the joints' names, then from the skeleton's shape.
+    ///
+    /// It fails only if there is no hand at all. A pair of arms or a lone hand is a rig too.
+    pub fn new(joints: &[Joint], skin: &Skin, file: &RigFile) -> Result<Self, RigError> {
+        let tree = Tree::new(joints, skin)?;
+        let found = digits::find(&tree, file)?;
+        let hands = Side::BOTH.map(|side| Some(Hand::new(&tree, skin, found[side as usize].as_ref()?, side)));
+        let reach =
+            hands.iter().flatten().next().ok_or_else(|| RigError::lacks("hand with a thumb and fingers"))?.reach();
+        let arms = body::arms(&tree, &hands, file)?;
+        let torso = body::torso(&tree, skin, &hands, &arms, file)?;
+        let units_per_metre =
+            if BELIEVABLE_REACH.contains(&reach) { 1.0 } else { 10_f32.powf((reach / USUAL_REACH).log10().round()) };
+        let item_scale = file.item_scale.unwrap_or(units_per_metre);
+        if !(item_scale.is_finite() && item_scale > 0.0) {
+            return Err(RigError::new(format!("`item_scale` is {item_scale}"), "give a factor above zero"));
+        }
+        Ok(Self { tree, hands, arms, torso, item_scale })
+    }
+
+    /// One of its hands.
+    pub fn hand(&self, side: Side) -> Result<&Hand, RigError> {
+        self.hands[side as usize].as_ref().ok_or_else(|| RigError::lacks(format!("{side} hand")))
+    }
+
+    /// One of its arms.
+    pub fn arm(&self, side: Side) -> Result<&Arm, RigError> {
+        self.arms[side as usize].as_ref().ok_or_else(|| RigError::lacks(format!("{side} shoulder and elbow")))
+    }
+
+    /// Its hips and chest.
+    pub fn torso(&self) -> Result<&Torso, RigError> {
+        self.torso.as_ref().ok_or_else(|| RigError::lacks("body with hips and a chest"))
+    }
+
+    /// The model's units in one metre of an item. It is 1 unless the rig is plainly in other units, or its file makes
+    /// it a giant.
+    pub fn item_scale(&self) -> f32 {
+        self.item_scale
+    }
+
+    /// The pose that the skin was bound in.
+    pub fn reference_pose(&self) -> &[Local] {
+        &self.tree.locals
+    }
+
+    /// Where a joint is in a pose. It walks up the tree, so prefer the engine's own where that is up to date.
+    pub fn model_from_joint(&self, pose: &[Local], joint: usize) -> Affine3A {
+        self.tree.lineage(joint).fold(Affine3A::IDENTITY, |below, joint| pose[joint].to_affine() * below)
+    }
+
+    /// What was found, as a rig file that would say the same.
+    pub fn describe(&self) -> RigFile {
+        let name = |joint: usize| self.tree.names[joint].clone();
+        let [right, left] = Side::BOTH.map(|side| {
+            let mut roles = self.hand(side).map(|hand| hand.roles(name)).unwrap_or_default();
+            (roles.shoulder, roles.elbow) =
+                self.arm(side).map_or((None, None), |arm| (Some(name(arm.shoulder)), Some(name(arm.elbow))));
+            roles
+        });
+        let body = BodyRoles {
+            hips: self.torso.as_ref().map(|it| name(it.hips)),
+            chest: self.torso.as_ref().map(|it| name(it.chest)),
+        };
+        RigFile {
+            item_scale: (self.item_scale != 1.0).then_some(self.item_scale),
+            body,
+            right,
+            left,
+            ..RigFile::default()
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The picture of a character with its items: the whole figure, and each working hand close up.
+
+use glam::{Affine3A, Mat3, Vec2, Vec3};
+use haft_core::{Hand, Side};
+use haft_io::{Image, Material, Model};
+
+use super::posing::Posed;
+use super::{Contact, Figure, HoldReport};
+use crate::proof::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
+
+const SHEET: [usize; 2] = [1600, 1040];
+const FIGURE: Frame = Frame::new(20.0, 20.0, 780.0, 1000.0);
+const HANDS: Frame = Frame::new(810.0, 20.0, 770.0, 1000.0);
+/// In hand reaches: how much a close-up shows across.
+const CLOSE_UP: f32 = 2.3;
+/// Linear. An untextured material darker than this would hide the very thing that the picture is for.
+const DARKEST: f32 = 0.05;
+
+/// What there is to draw.
+struct Subjects<'a> {
+    figure: &'a Figure,
+    posed: &'a Posed<'a>,
+    items: &'a [Model],
+    motions: &'a [Affine3A],
+}
+
+impl Subjects<'_> {
+    /// Everything, or only one forearm and what is in hand, so that nothing gets between it and the camera.
+    fn scene(&self, only: Option<&Hand>) -> Scene {
+        let (character, mut model) = (&self.figure.character, self.figure.character.model.clone());
+        let limb = only.map(|hand| {
+            self.figure.rig.arm(hand.side()).map_or(character.joints[hand.wrist()].parent, |arm| Some(arm.elbow))
+        });
+        let is_shown = |joint| {
+            limb.flatten().is_none_or(|limb| {
+                std::iter::successors(Some(joint), |&it: &usize| character.joints[it].parent).any(|it| it == limb)
+            })
+        };
+        for part in &mut model.parts {
+            let influences = std::mem::take(&mut part.influences);
+            part.triangles
+                .retain(|corners| corners.iter().any(|&vertex| is_shown(influences[vertex as usize].strongest())));
+            part.deform(|vertex, _| influences[vertex].blend(self.motions));
+            if part.colours.iter().all(|colour| colour.truncate().max_element() < DARKEST) {
+                part.colours.clear();
+            }
+        }
+        for material in model.materials.iter_mut().filter(|it| it.colour.truncate().max_element() < DARKEST) {
+            *material = Material::default();
+        }
+        for (placed, item) in
+            self.posed.placed.iter().zip(self.items).filter(|(it, _)| only.is_none() || it.slot.is_none())
+        {
+            let copies = placed.places.iter().flat_map(|&place| placed.posed(item, place));
+            model.append(copies.collect(), item.clone());
+        }
+        Scene::new(model, false)
+    }
+}
+
+pub fn draw(figure: &Figure, posed: &Posed, items: &[Model], motions: &[Affine3A], report: &HoldReport) -> Image {
+    let subjects = Subjects { figure, posed, items, motions };
+    let scene = subjects.scene(None);
+    let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
+
+    let body = figure.rig.torso().map_or(Mat3::IDENTITY, |torso| torso.model_from_body.matrix3.into());
+    let is_closed = |hand: &&Hand| hand.digits().flatten().any(|(joint, _)| posed.finger_joints.contains(&joint));
+    let hands: Vec<_> =
+        Side::BOTH.into_iter().filter_map(|side| figure.rig.hand(side).ok()).filter(is_closed).collect();
+    let turns = [(FIGURE, [("front", -0.5), ("back", 2.75)]), (HANDS, [("right", -1.57), ("left", 1.57)])];
+    for (frame, turns) in turns.into_iter().take(if hands.is_empty() { 2 } else { 1 }) {
+        let view = |axis: usize, index: usize| {
+            let camera = body * Mat3::from_rotation_y(turns[index].1) * Mat3::from_rotation_x(-0.12);
+            fitted(frame.part(axis, index, 2, 10.0), camera, scene.source.shape.positions.iter().copied())
+        };
+        let axis = usize::from(view(1, 0).pixels_per_metre > view(0, 0).pixels_per_metre);
+        (0..2).for_each(|index| picture(&mut canvas, &scene, &view(axis, index), turns[index].0));
+    }
+    for (index, &hand) in hands.iter().enumerate() {
+        let (frame, side) = (HANDS.part(1, index, hands.len(), 10.0), hand.side());
+        close_ups(&mut canvas, Frame { size: frame.size - Vec2::Y * 26.0, ..frame }, &subjects, hand, 2 / hands.len());
+        let contact = report.items.iter().flat_map(|item| &item.contacts).find(|contact| contact.hand == side);
+        if let Some(contact) = contact {
+            canvas.text(
+                &contact.to_string(),
+                frame.corner + Vec2::new(0.0, frame.size.y - 6.0),
+                0.0,
+                17.0,
+                colour(INK),
+            );
+        }
+    }
+    canvas.into_image()
+}
+
+fn close_ups(canvas: &mut Canvas, frame: Frame, subjects: &Subjects, hand: &Hand, rows: usize) {
+    let (Subjects { figure, posed, .. }, side, scene) = (subjects, hand.side(), &subjects.scene(Some(hand)));
+    // The palm's frame has +Z out of the palm and +Y towards the fingers.
+    let palm = hand.palm().model_from_item(figure.rig.model_from_joint(&posed.pose, hand.wrist()));
+    let centre = palm.transform_point3(Vec3::new(0.0, 0.3, 0.18) * hand.reach());
+    let thumbwards = palm.transform_vector3(Vec3::X * side.sign());
+    let views = [
+        ("palm", Vec3::new(0.25, 0.3, 1.0)),
+        ("fingers", Vec3::new(0.15, 1.0, 0.15)),
+        ("thumb", Vec3::new(1.0, -0.35, 0.75)),
+        ("back", Vec3::new(-0.3, 0.35, -1.0)),
+    ];
+    for (index, (name, from)) in views.into_iter().enumerate().take(2 * rows) {
+        let towards = palm.transform_vector3(from * Vec3::new(side.sign(), 1.0, 1.0)).normalize();
+        let up = thumbwards.reject_from_normalized(towards).normalize();
+        let frame = frame.part(0, index % 2, 2, 10.0).part(1, index / 2, rows, 10.0);
+        let view = View {
+            frame,
+            centre,
+            model_from_camera: Mat3::from_cols(up.cross(towards), up, towards),
+            pixels_per_metre: frame.size.min_element() / (CLOSE_UP * hand.reach()),
+        };
+        picture(canvas, scene, &view, &format!("{side} hand, {name}"));
+    }
+}
+
+impl std::fmt::Display for Contact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let tips = Vec::from_iter(self.tip_gaps.iter().map(|gap| format!("{:.1}", 1e3 * gap))).join(", ");
+        write!(
+            formatter,
+            "sinks {:.1} mm; gaps: palm {:.1} mm, thumb and fingertips {tips} mm",
+            1e3 * self.sinking,
+            1e3 * self.palm_gap
+        )
+    }
+}

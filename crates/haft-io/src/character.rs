@@ -1,0 +1,108 @@
+//! A character file: its skeleton, skin and clips, and the file itself, to be written again in a new pose.
+
+use std::path::Path;
+
+use glam::Affine3A;
+use haft_core::{Joint, Local, RigFile, Skin};
+
+use crate::error::Fault;
+use crate::files::{self, Files};
+use crate::textures::Textures;
+use crate::{Clip, Error, Glb, Model, fbx, gltf};
+
+/// A rigged model. Every node of the file is a joint here, in the file's own order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Character {
+    /// In the reference pose: the one that the skin was bound in or, where that makes no sense, the nodes' own.
+    pub joints: Vec<Joint>,
+    /// The pose that the nodes were saved in.
+    pub node_pose: Vec<Local>,
+    /// The surface that follows the joints, in the reference pose.
+    pub skin: Skin,
+    /// Everything that shows, in the reference pose. Its influences name joints.
+    pub model: Model,
+    /// What a VRM file says of its own anatomy. Empty for other formats.
+    pub roles: RigFile,
+    /// Its animations. Their tracks name joints.
+    pub clips: Vec<Clip>,
+    /// What was wrong but could be worked round.
+    pub warnings: Vec<String>,
+    pub(crate) file: Glb,
+}
+
+impl Character {
+    /// Reads a GLB, glTF, VRM or FBX file. It may hold only a skeleton and clips.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let files = Files::beside(path);
+        files.read_model().and_then(|bytes| decode(&bytes, &files)).map_err(|fault| fault.in_file(path))
+    }
+
+    /// The file as a GLB with nothing outside it, its names, skins, units and clips as they came.
+    pub fn to_glb(&self) -> Glb {
+        self.file.clone()
+    }
+
+    /// Adds the clips of another file with the same joint names, as Mixamo supplies them. A file's only clip is called
+    /// `name`. Returns how many there were that move any joint of this character.
+    pub fn adopt_clips(&mut self, other: &Self, name: &str) -> usize {
+        // Mixamo numbers its namespace differently from one download to the next.
+        let bare = |joint: &Joint| joint.name.rsplit(':').next().unwrap_or_default().to_owned();
+        let names: Vec<_> = self.joints.iter().map(bare).collect();
+        let before = self.clips.len();
+        for clip in &other.clips {
+            let mut clip = Clip::new(if other.clips.len() == 1 { name } else { &clip.name }, clip.tracks.clone());
+            clip.tracks.retain_mut(|track| {
+                let wanted = bare(&other.joints[track.bone]);
+                names.iter().position(|name| !name.is_empty() && *name == wanted).map(|own| track.bone = own).is_some()
+            });
+            if !clip.tracks.is_empty() {
+                self.file.add_clip(&clip);
+                self.clips.push(clip);
+            }
+        }
+        self.clips.len() - before
+    }
+
+    /// Where each joint is in a pose.
+    pub fn model_from_joints(&self, pose: &[Local]) -> Vec<Affine3A> {
+        let lineage = |joint| std::iter::successors(Some(joint), |&joint: &usize| self.joints[joint].parent);
+        (0..pose.len())
+            .map(|joint| lineage(joint).fold(Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below))
+            .collect()
+    }
+
+    /// For each joint, what takes the skin from the reference pose to another.
+    pub fn motions(&self, pose: &[Local]) -> Vec<Affine3A> {
+        let reference = self.model_from_joints(&Vec::from_iter(self.joints.iter().map(|joint| joint.reference)));
+        let motion =
+            |(posed, reference): (Affine3A, Affine3A)| Some(posed * reference.inverse()).filter(Affine3A::is_finite);
+        self.model_from_joints(pose).into_iter().zip(reference).map(|pair| motion(pair).unwrap_or_default()).collect()
+    }
+}
+
+fn decode(bytes: &[u8], files: &Files) -> Result<Character, Fault> {
+    files::check_is_content(bytes)?;
+    let mut warnings = Vec::new();
+    let converted;
+    let bytes = match files.extension().as_str() {
+        "glb" | "gltf" | "vrm" => bytes,
+        "fbx" => {
+            converted = fbx::character(bytes, files, &mut warnings)?.into_bytes();
+            &converted
+        }
+        other => {
+            return Err(Fault::new(
+                format!("a `.{other}` file holds no rig"),
+                "export the character as GLB, glTF, VRM or FBX",
+            ));
+        }
+    };
+    let mut textures = Textures::default();
+    let mut character = gltf::character(bytes, files, &mut textures)?;
+    if !character.model.parts.is_empty() {
+        character.model.validate()?;
+    }
+    character.warnings = [warnings, textures.decode_into(&mut character.model)].concat();
+    Ok(character)
+}

@@ -1,0 +1,160 @@
+//! A glTF file as a character.
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
+use haft_core::{Influence, Joint, Local, RigFile, Skin};
+use serde_json::Value;
+
+use super::document::Animation;
+use super::{Glb, Gltf, bad, entry};
+use crate::error::Fault;
+use crate::textures::Textures;
+use crate::{Character, Clip, Track};
+
+/// A joint whose bound and saved sizes or places differ by less than this share is the same joint, saved again.
+const SAME: f32 = 0.1;
+
+impl Gltf<'_> {
+    pub(super) fn character(&self, textures: &mut Textures) -> Result<Character, Fault> {
+        let nodes = &self.document.nodes;
+        let node_pose: Vec<_> = nodes.iter().map(|node| node.local()).collect();
+        let parents = self.parents()?;
+        let reference = self.reference_pose(&node_pose, &parents)?;
+
+        let mut scene = self.flatten(&Vec::from_iter(reference.iter().map(|local| local.to_affine())))?;
+        scene.model.materials = self.materials_of(&mut scene.model.parts, textures)?;
+        scene.model.bones.clear();
+        let is_any_skinned = scene.model.parts.iter().any(|part| !part.influences.is_empty());
+        let mut skin = Skin::default();
+        for (part, &node) in scene.model.parts.iter_mut().zip(&scene.part_nodes) {
+            // Beside a skin, a rigid mesh on a bone is a prop. With no skin, such meshes are the body.
+            let is_body = !part.influences.is_empty() || !is_any_skinned;
+            part.influences
+                .iter_mut()
+                .for_each(|it| it.bones = it.bones.map(|bone| scene.bone_nodes[usize::from(bone)] as u16));
+            part.influences.resize(
+                part.positions.len(),
+                Influence { bones: [node as u16, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] },
+            );
+            if is_body {
+                skin.extend(&part.positions, &part.influences, &part.triangles);
+            }
+        }
+        let document: Value = serde_json::from_slice(&self.data.document().to_json_bytes()?).map_err(bad)?;
+        Ok(Character {
+            joints: (0..nodes.len())
+                .map(|node| Joint::new(&nodes[node].name, parents[node], reference[node]))
+                .collect(),
+            node_pose,
+            skin,
+            model: scene.model,
+            roles: self.vrm_roles(&document["extensions"]),
+            clips: self.document.animations.iter().map(|animation| self.clip(animation)).collect::<Result<_, _>>()?,
+            warnings: Vec::new(),
+            file: self.repacked(document)?,
+        })
+    }
+
+    fn parents(&self) -> Result<Vec<Option<usize>>, Fault> {
+        let nodes = &self.document.nodes;
+        if nodes.len() > usize::from(u16::MAX) {
+            return Err(Fault::new(
+                format!("it has {} nodes, and the limit is 65535", nodes.len()),
+                "export the character alone",
+            ));
+        }
+        let mut parents = vec![None; nodes.len()];
+        for (parent, &child) in
+            nodes.iter().enumerate().flat_map(|(index, node)| node.children.iter().map(move |it| (index, it)))
+        {
+            entry(nodes, child, "node")?;
+            parents[child] = Some(parent);
+        }
+        let is_endless = |node| {
+            std::iter::successors(Some(node), |&node: &usize| parents[node]).nth(crate::limits::NODE_DEPTH).is_some()
+        };
+        if (0..nodes.len()).any(is_endless) {
+            return Err(bad("its nodes are in a cycle, or nested past the limit"));
+        }
+        Ok(parents)
+    }
+
+    /// Inverse bind matrices often have a unit or a mesh's quantisation folded in, so one alone means little. Between a
+    /// joint and its parent in the same skin, all that cancels.
+    fn reference_pose(&self, node_pose: &[Local], parents: &[Option<usize>]) -> Result<Vec<Local>, Fault> {
+        let mut reference = node_pose.to_vec();
+        for skin in self.document.skins.iter().rev().filter(|skin| skin.inverse_bind_matrices.is_some()) {
+            let joint_from_mesh = self.inverse_binds(skin)?;
+            for (own, &node) in skin.joints.iter().enumerate() {
+                let above = *entry(parents, node, "node")?;
+                let Some(parent) = skin.joints.iter().position(|&joint| Some(joint) == above) else { continue };
+                let bound: Affine3A = joint_from_mesh[parent] * joint_from_mesh[own].inverse();
+                let saved = node_pose[node];
+                let turn = Local::from_affine(bound * Affine3A::from_scale(saved.scale.recip()));
+                if bound.is_finite() && turn.scale.abs_diff_eq(Vec3::ONE, SAME) {
+                    let has_moved = turn.translation.distance(saved.translation) > SAME * saved.translation.length();
+                    let translation = if has_moved { turn.translation } else { saved.translation };
+                    reference[node] = Local { translation, rotation: turn.rotation, ..saved };
+                }
+            }
+        }
+        Ok(reference)
+    }
+
+    fn vrm_roles(&self, extensions: &Value) -> RigFile {
+        let [listed, keyed] = ["VRM", "VRMC_vrm"].map(|version| &extensions[version]["humanoid"]["humanBones"]);
+        RigFile::from_vrm_roles(|role| {
+            let bone = listed
+                .as_array()
+                .and_then(|bones| bones.iter().find(|bone| bone["bone"] == role))
+                .unwrap_or(&keyed[role]);
+            Some(self.document.nodes.get(bone["node"].as_u64()? as usize)?.name.clone())
+        })
+    }
+
+    fn clip(&self, animation: &Animation) -> Result<Clip, Fault> {
+        let mut tracks = Vec::new();
+        for channel in &animation.channels {
+            let Some(bone) = channel.target.node.filter(|&node| node < self.document.nodes.len()) else { continue };
+            let sampler = entry(&animation.samplers, channel.sampler, "sampler")?;
+            let (times, values) = (self.floats(sampler.input)?, self.floats(sampler.output)?);
+            let keys = |width: usize| {
+                // A spline's keys each lie between two tangents, which are left out.
+                let spline = usize::from(sampler.interpolation == "CUBICSPLINE");
+                let keys = Vec::from_iter(
+                    times.iter().copied().zip(values.chunks_exact(width).skip(spline).step_by(1 + 2 * spline)),
+                );
+                let held =
+                    keys.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]).chain(keys.last().copied());
+                if sampler.interpolation == "STEP" { held.collect() } else { keys.clone() }
+            };
+            let vectors = || keys(3).into_iter().map(|(time, value)| (time, Vec3::from_slice(value))).collect();
+            let turn = |(time, value)| (time, Quat::from_vec4(Vec4::from_slice(value).normalize_or(Vec4::W)));
+            let mut track = Track { bone, ..Track::default() };
+            match channel.target.path.as_str() {
+                "translation" => track.translations = vectors(),
+                "rotation" => track.rotations = keys(4).into_iter().map(turn).collect(),
+                "scale" => track.scales = vectors(),
+                _ => continue,
+            }
+            tracks.push(track);
+        }
+        Ok(Clip::new(&animation.name, tracks))
+    }
+
+    /// Gathers every buffer and image into one GLB.
+    fn repacked(&self, mut document: Value) -> Result<Glb, Fault> {
+        let views = document["bufferViews"].take();
+        let mut glb = Glb::continuing(document, self.document.scene);
+        for (index, view) in views.as_array().into_iter().flatten().enumerate() {
+            glb.adopt_view(view, &self.data.accessor_source().read_buffer_view(index)?);
+        }
+        for (index, uri) in
+            self.document.images.iter().enumerate().filter_map(|(index, image)| Some((index, image.uri.as_ref()?)))
+        {
+            if let Ok(bytes) = self.image_at(uri) {
+                glb.embed_image(index, &bytes);
+            }
+        }
+        Ok(glb)
+    }
+}

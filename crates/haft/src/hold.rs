@@ -1,0 +1,76 @@
+//! `haft hold`.
+
+use std::path::PathBuf;
+
+use haft_core::Side;
+use haft_forge::{Carried, Figure, HoldOptions, HoldReport};
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A character: GLB, glTF, VRM or FBX.
+    rig: PathBuf,
+    /// Built items. Each takes the hand that its kind says, and is stowed if that is full.
+    #[arg(required = true, value_name = "ITEM_FOLDER")]
+    items: Vec<PathBuf>,
+    /// The GLB to write. A picture goes beside it.
+    #[arg(long, value_name = "POSED.glb")]
+    out: PathBuf,
+    /// Put the first item in this hand, whatever its kind.
+    #[arg(long)]
+    hand: Option<Hand>,
+    /// Mirror everything.
+    #[arg(long, conflicts_with = "hand")]
+    left_handed: bool,
+    /// Pose the body with one of its clips.
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
+    /// Seconds into the clip.
+    #[arg(long, default_value_t = 0.0, requires = "clip", value_parser = |text: &str| within(text, f32::MAX))]
+    time: f32,
+    /// Stow everything.
+    #[arg(long)]
+    stow: bool,
+    /// Draw the bow this far, from 0 to 1.
+    #[arg(long, conflicts_with = "stow", value_name = "0..1", value_parser = |text: &str| within(text, 1.0))]
+    draw: Option<f32>,
+    /// Print the offsets and gaps as JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Hand {
+    Right,
+    Left,
+}
+
+fn within(text: &str, most: f32) -> Result<f32, String> {
+    let wanted = if most == f32::MAX { "of 0 or more".to_owned() } else { format!("from 0 to {most}") };
+    text.parse().ok().filter(|value| (0.0..=most).contains(value)).ok_or(format!("give a number {wanted}"))
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut options = HoldOptions::default();
+    options.hand = arguments.hand.map(|hand| if matches!(hand, Hand::Left) { Side::Left } else { Side::Right });
+    options.main = if arguments.left_handed { Side::Left } else { Side::Right };
+    (options.clip, options.time) = (arguments.clip.clone(), arguments.time);
+    (options.stow, options.draw) = (arguments.stow, arguments.draw);
+    let report = Figure::load(&arguments.rig)?.hold(&arguments.items, &options, &arguments.out)?;
+    report.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.rig.display()));
+    if arguments.json {
+        println!("{:#}", serde_json::json!(report));
+    } else {
+        print(&report);
+    }
+    Ok(true)
+}
+
+fn print(report: &HoldReport) {
+    for Carried { name, bone, translation, rotation, scale, contacts, .. } in &report.items {
+        println!("{name} follows {bone}: translation {translation:.5}, rotation {rotation:.5}, scale {scale:.5}");
+        contacts.iter().for_each(|contact| println!("  the {} hand {contact}", contact.hand));
+    }
+    println!("Open {}", report.picture.display());
+}

@@ -1,0 +1,33 @@
+//! `haft rig`.
+
+use std::path::PathBuf;
+
+use haft_forge::Figure;
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A character: GLB, glTF, VRM or FBX.
+    file: PathBuf,
+    /// Further files of clips for the same skeleton. Each clip is named after its file.
+    #[arg(value_name = "CLIP_FILE", requires = "out")]
+    clips: Vec<PathBuf>,
+    /// Write the character and all the clips as one GLB.
+    #[arg(long, value_name = "CHARACTER.glb")]
+    out: Option<PathBuf>,
+}
+
+/// What it prints is a rig file, to be saved and corrected.
+pub fn run(arguments: &Arguments) -> Outcome {
+    let mut figure = Figure::load(&arguments.file)?;
+    figure.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.file.display()));
+    arguments.clips.iter().try_for_each(|path| figure.add_clips(path))?;
+    print!("{}", figure.describe());
+    println!("# Clips: {:?}", Vec::from_iter(figure.clips()));
+    if let Some(out) = &arguments.out {
+        figure.save(out)?;
+        eprintln!("Wrote {}", out.display());
+    }
+    Ok(true)
+}
