@@ -121,7 +121,7 @@ impl Kind {
             Self::Bow => &[OffShoulder, MainShoulder, Back],
             Self::Arrow => &[MainBelt, SmallOfBack],
             Self::Quiver => &[SmallOfBack, MainShoulder, MainHip],
-            Self::Tome => &[OffBelt, MainBelt, MainHip, OffHip],
+            Self::Tome => &[MainBelt, MainHip, OffHip, OffBelt],
             Self::Gun => &[MainHip, OffHip, MainShoulder, OffShoulder, MainBelt, OffBelt],
             Self::Shield => &[Back, OffShoulder],
         };

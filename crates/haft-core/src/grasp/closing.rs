@@ -15,6 +15,8 @@ const PRESS: [f32; 3] = [0.2, 0.5, 0.8];
 /// Radians. The most that a joint turns between two looks, which is too little to step through anything.
 const LONGEST_STEP: f32 = 0.45;
 const MOST_STEPS: usize = 12;
+/// A choice must cost this much less to be taken, so that rounding never decides between two equal ones.
+const MARGIN: f32 = 0.01;
 
 /// How many of each bone's patches are looked at.
 #[derive(Clone, Copy)]
@@ -212,13 +214,14 @@ impl<'a> Closing<'a> {
 }
 
 /// Moves each value in turn, either way, while that lowers the cost; then halves the steps and goes round again.
+/// `cost` is also given the figure to beat.
 pub fn descend<const N: usize>(
     mut values: [f32; N],
     mut steps: [f32; N],
     rounds: usize,
-    mut cost: impl FnMut([f32; N]) -> f32,
+    mut cost: impl FnMut([f32; N], f32) -> f32,
 ) -> [f32; N] {
-    let mut least = cost(values);
+    let mut least = cost(values, f32::MAX);
     for _ in 0..rounds {
         for index in (0..N).filter(|&index| steps[index] != 0.0) {
             for way in [1.0, -1.0] {
@@ -226,9 +229,9 @@ pub fn descend<const N: usize>(
                 for _ in 0..3 {
                     let mut tried = values;
                     tried[index] += way * steps[index];
-                    // The margin keeps rounding from deciding between two equal choices.
-                    match cost(tried) {
-                        found if found < least - 0.01 => (least, values) = (found, tried),
+
+                    match cost(tried, least - MARGIN) {
+                        found if found < least - MARGIN => (least, values) = (found, tried),
                         _ => break,
                     }
                 }

@@ -48,9 +48,9 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
     let starts = [[0.2, 0.8], [0.5, 0.6], [0.45, 1.0], [0.8, 0.8], [0.75, 0.35], [0.1, 1.1], [0.2, 0.5]];
     let closed: Vec<_> = starts.iter().map(|&[spread, lift]| thumb.closed_from(closing, [spread, lift, 0.3])).collect();
     let start = cheapest(closed, |&angles| thumb.cost(closing, angles)).unwrap_or_default();
-    let rough = descend(start, [0.16, 0.16, 0.3, 0.25, 0.3], 2, |angles| thumb.cost(closing, angles));
+    let rough = descend(start, [0.16, 0.16, 0.3, 0.25, 0.3], 2, |angles, _| thumb.cost(closing, angles));
     closing.detail = Detail::MIDDLING;
-    let best = descend(rough, [0.06, 0.06, 0.2, 0.1, 0.14], 2, |angles| thumb.cost(closing, angles));
+    let best = descend(rough, [0.06, 0.06, 0.2, 0.1, 0.14], 2, |angles, _| thumb.cost(closing, angles));
     closing.set(THUMB, posed(closing.hand, best));
 }
 

@@ -52,6 +52,8 @@ pub struct Hand {
     side: Side,
     shaped_as: Side,
     reach: f32,
+    /// Across the fingers.
+    pub(crate) breadth: f32,
     model_from_hand: Affine3A,
     pub(crate) model_from_wrist: Affine3A,
     pub(crate) wrist_reference: Local,
@@ -64,7 +66,7 @@ pub struct Hand {
 impl Hand {
     pub(crate) fn new(tree: &Tree, skin: &Skin, found: &Digits, side: Side) -> Self {
         let ([away, indexwards], centre) = (found.directions(tree), found.knuckles_centre(tree));
-        let (shaped_as, reach) = (found.shaped_as(tree, side), tree.distance(found.wrist, found.fingers[0][0]));
+        let shaped_as = found.shaped_as(tree, side);
         let mut model_from_hand = frame(centre, indexwards, away);
         model_from_hand.matrix3.x_axis *= shaped_as.sign();
 
@@ -80,6 +82,12 @@ impl Hand {
         }
         let hand_from_model = model_from_hand.inverse();
         vertices.iter_mut().flatten().for_each(|vertex| *vertex = hand_from_model.transform_point3(*vertex));
+        let across = vertices[bone(1, 0)..].iter().flatten().map(|vertex| vertex.y);
+        let flesh = across.clone().reduce(f32::max).zip(across.reduce(f32::min)).map(|(high, low)| high - low);
+        let reach = tree.distance(found.wrist, found.fingers[0][0]);
+        let breadth = flesh.unwrap_or(0.9 * reach);
+        // A cartoon's hand may be far broader than it is long.
+        let reach = reach.max(0.65 * breadth);
         let digit =
             |(digit, chain): (usize, &&Vec<usize>)| segments(tree, chain, digit, &vertices, hand_from_model, reach);
         let digits: Vec<_> = chains.iter().enumerate().map(digit).collect();
@@ -88,6 +96,7 @@ impl Hand {
             side,
             shaped_as,
             reach,
+            breadth,
             model_from_hand,
             model_from_wrist: tree.model_from_joint[found.wrist],
             wrist_reference: tree.locals[found.wrist],
@@ -102,12 +111,17 @@ impl Hand {
         self.wrist
     }
 
+    /// The wrist, and every joint that a grasp sets.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.wrist).chain(self.posed.iter().map(|posed| posed.joint))
+    }
+
     /// Which hand it is.
     pub fn side(&self) -> Side {
         self.side
     }
 
-    /// From the wrist to the index knuckle, in the model's units.
+    /// Its size, in the model's units: from the wrist to the index knuckle, or more for a very broad hand.
     pub fn reach(&self) -> f32 {
         self.reach
     }
@@ -207,7 +221,8 @@ fn squared_to_mitten(model_from_hand: Affine3A, vertices: &[Vec3]) -> Affine3A {
     // Doubling each angle makes opposite directions agree.
     let doubled: glam::Vec2 =
         points.iter().map(|point| (point - centre).perp()).map(|offset| offset.rotate(offset)).sum();
-    model_from_hand * Affine3A::from_rotation_z((doubled.to_angle() / 2.0).clamp(-0.7, 0.7))
+    let turn = Affine3A::from_rotation_z((doubled.to_angle() / 2.0).clamp(-0.7, 0.7));
+    model_from_hand * turn * Affine3A::from_translation(turn.inverse().transform_point3(centre.extend(0.0)) * Vec3::Y)
 }
 
 fn segments(

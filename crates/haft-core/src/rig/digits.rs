@@ -70,13 +70,15 @@ impl Digits {
             indexwards.cross(away).normalize_or_zero() / centre.distance(tree.at(self.wrist)).max(f32::MIN_POSITIVE);
         let height = |joint: usize| (tree.at(joint) - centre).dot(palmwards_if_right);
         let curl = self.fingers.iter().map(|chain| height(chain[chain.len() - 1]) - height(chain[0]));
-        self.thumb.iter().map(|&joint| height(joint)).sum::<f32>() / self.thumb.len() as f32
-            + curl.sum::<f32>() / self.fingers.len() as f32
+        // A mitten's plane was taken from its thumb, which therefore says nothing here.
+        let thumb = self.thumb.iter().filter(|_| self.fingers.len() > 1).map(|&joint| height(joint));
+        thumb.sum::<f32>() / self.thumb.len() as f32 + curl.sum::<f32>() / self.fingers.len() as f32
     }
 
     /// The way that it is shaped. A mirrored model's right hand is a left one.
     pub fn shaped_as(&self, tree: &Tree, named: Side) -> Side {
-        if self.rightness(tree) * named.sign() < -TRUST_IN_NAMES { named.other() } else { named }
+        let trust = TRUST_IN_NAMES * if self.fingers.len() == 1 { 3.0 } else { 1.0 };
+        if self.rightness(tree) * named.sign() < -trust { named.other() } else { named }
     }
 
     /// By most of its joints' names, as one or two are sometimes wrong, or else by its shape.

@@ -18,9 +18,11 @@ pub use self::file::{BodyRoles, HandRoles, RigFile};
 pub(crate) use self::tree::Tree;
 use crate::{Hand, Joint, Local, Skin};
 
-/// Metres from wrist to knuckles. Outside this, from a pixie's to an ogre's, the rig is not in metres.
-const BELIEVABLE_REACH: std::ops::Range<f32> = 0.02..0.7;
-const USUAL_REACH: f32 = 0.1;
+/// Metres across the fingers, from a child's to a gauntlet's with its fingers spread. Outside this a hand cannot close
+/// on things of true size, and the rig is taken to be in other units.
+const BELIEVABLE_BREADTH: std::ops::Range<f32> = 0.03..0.2;
+/// Metres across the broadest hand that fits an ordinary hilt.
+const FITTING_BREADTH: f32 = 0.11;
 
 /// A side of the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -101,13 +103,10 @@ impl Rig {
         let tree = Tree::new(joints, skin)?;
         let found = digits::find(&tree, file)?;
         let hands = Side::BOTH.map(|side| Some(Hand::new(&tree, skin, found[side as usize].as_ref()?, side)));
-        let reach =
-            hands.iter().flatten().next().ok_or_else(|| RigError::lacks("hand with a thumb and fingers"))?.reach();
+        let first = hands.iter().flatten().next().ok_or_else(|| RigError::lacks("hand with a thumb and fingers"))?;
         let arms = body::arms(&tree, &hands, file)?;
         let torso = body::torso(&tree, skin, &hands, &arms, file)?;
-        let units_per_metre =
-            if BELIEVABLE_REACH.contains(&reach) { 1.0 } else { 10_f32.powf((reach / USUAL_REACH).log10().round()) };
-        let item_scale = file.item_scale.unwrap_or(units_per_metre);
+        let item_scale = file.item_scale.unwrap_or_else(|| fitting_scale(first.breadth));
         if !(item_scale.is_finite() && item_scale > 0.0) {
             return Err(RigError::new(format!("`item_scale` is {item_scale}"), "give a factor above zero"));
         }
@@ -129,8 +128,8 @@ impl Rig {
         self.torso.as_ref().ok_or_else(|| RigError::lacks("body with hips and a chest"))
     }
 
-    /// The model's units in one metre of an item. It is 1 unless the rig is plainly in other units, or its file makes
-    /// it a giant.
+    /// The model's units in one metre of an item. It is 1 unless the rig's file says otherwise, or its hands are
+    /// plainly not of human size, as when it is in centimetres. An armature's scale makes no difference.
     pub fn item_scale(&self) -> f32 {
         self.item_scale
     }
@@ -166,4 +165,10 @@ impl Rig {
             ..RigFile::default()
         }
     }
+}
+
+/// A round unit, such as centimetres, if one makes the hand believable, or else whatever makes items fit it.
+fn fitting_scale(breadth: f32) -> f32 {
+    let unit = [1.0, 100.0, 1000.0, 0.01].into_iter().find(|unit| BELIEVABLE_BREADTH.contains(&(breadth / unit)));
+    unit.unwrap_or(breadth / FITTING_BREADTH)
 }

@@ -37,12 +37,13 @@ impl Contact {
     ) -> Self {
         let skin = &character.skin;
         let digits: Vec<Vec<_>> = hand.digits().map(|digit| digit.map(|(joint, _)| joint).collect()).collect();
-        let owner = |vertex: u32| {
-            let mut lineage = std::iter::successors(Some(skin.influences[vertex as usize].strongest()), |&it| {
-                character.joints[it].parent
-            });
-            lineage.find(|joint| *joint == hand.wrist() || digits.iter().any(|digit| digit.contains(joint)))
+        let owner_of_joint = |joint: usize| {
+            let mut lineage = std::iter::successors(Some(joint), |&it| character.joints[it].parent);
+            let on_digit = lineage.clone().find(|joint| digits.iter().any(|digit| digit.contains(joint)));
+            on_digit.or_else(|| lineage.any(|joint| hand.joints().any(|it| it == joint)).then_some(hand.wrist()))
         };
+        let owners: Vec<_> = (0..character.joints.len()).map(owner_of_joint).collect();
+        let owner = |vertex: u32| owners[skin.influences[vertex as usize].strongest()];
         let posed = skin
             .positions
             .iter()

@@ -13,7 +13,7 @@ const FIGURE: Frame = Frame::new(20.0, 20.0, 780.0, 1000.0);
 const HANDS: Frame = Frame::new(810.0, 20.0, 770.0, 1000.0);
 /// In hand reaches: how much a close-up shows across.
 const CLOSE_UP: f32 = 2.3;
-/// Linear. An untextured material darker than this would hide the very thing that the picture is for.
+/// Linear. A material darker or clearer than this would hide the very thing that the picture is for.
 const DARKEST: f32 = 0.05;
 
 /// What there is to draw.
@@ -45,7 +45,9 @@ impl Subjects<'_> {
                 part.colours.clear();
             }
         }
-        for material in model.materials.iter_mut().filter(|it| it.colour.truncate().max_element() < DARKEST) {
+        for material in
+            model.materials.iter_mut().filter(|it| it.colour.truncate().max_element().min(it.colour.w) < DARKEST)
+        {
             *material = Material::default();
         }
         for (placed, item) in
