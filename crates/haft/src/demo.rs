@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use haft_forge::{Figure, HoldOptions};
+use haft_forge::{Figure, HoldOptions, Output};
 use haft_samples::Physique;
 use miette::miette;
 
@@ -40,6 +40,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         ..Default::default()
     })?;
     if is_built {
+        let lineup = arguments.out.join("set.png");
+        Output::new(&out).write_lineup(&lineup)?;
+        println!("Open {}", lineup.display());
         dress_mannequins(&arguments.out, &out)?;
     }
     Ok(is_built)
@@ -47,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
     let scenes: [(_, _, _, &[_]); 2] = [
-        ("adventurer", Physique::Human, None, &["sword", "tome", "bow", "staff", "axe", "pistol"]),
+        ("adventurer", Physique::Human, None, &["sword", "tome", "bow", "staff", "pistol"]),
         ("goblin_archer", Physique::Goblin, Some(1.0), &["bow", "axe"]),
     ];
     for (name, physique, draw, carried) in scenes {

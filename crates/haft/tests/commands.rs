@@ -127,3 +127,48 @@ fn watch_builds_again_when_a_spec_is_saved() {
     child.wait().unwrap();
     assert!(has_rebuilt);
 }
+
+#[test]
+fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
+    let folder = workshop();
+    let (succeeded, said, warned) = haft(&folder, "demo --draft --out .");
+    assert!(succeeded && said.contains("index.html") && !warned.contains("warning"), "{warned}");
+    assert!(haft(&folder, "check items").0);
+
+    // A second bow takes no code.
+    let bow = fs::read_to_string(folder.path().join("sources/bow.haft.toml")).unwrap();
+    fs::write(folder.path().join("sources/short bow.haft.toml"), bow.replace("length = 1.3", "length = 1.0")).unwrap();
+    let built = statuses(&haft(&folder, "build sources --out items --draft --json").1);
+    assert_eq!((built.len(), built.iter().filter(|status| *status == "built").count()), (7, 1));
+
+    for line in
+        ["human.glb items/sword items/tome --clip swing --time 0.4", "goblin.glb items/bow --draw 0.8 --left-handed"]
+    {
+        let report: Value =
+            serde_json::from_str(&haft(&folder, &format!("hold {line} --out posed.glb --json")).1).unwrap();
+        let contact = &report["items"][0]["contacts"][0];
+        assert!(contact["hand"] == "right" && contact["sinking"].as_f64().unwrap() < 0.003, "{report}");
+        assert!(contact["tip_gaps"].as_array().unwrap().iter().all(|gap| gap.as_f64().unwrap() < 0.005), "{report}");
+        let posed = haft_io::Character::read(&folder.path().join("posed.glb")).unwrap();
+        assert_eq!(
+            posed.clips.last().map(|clip| (clip.name.as_str(), clip.tracks.len())),
+            Some(("haft_grip", 2 * 2 * 15))
+        );
+        let item = posed.joints.iter().find(|joint| report["items"][0]["name"] == joint.name).unwrap();
+        assert_eq!(posed.joints[item.parent.unwrap()].name, "RightHand");
+    }
+}
+
+#[test]
+fn what_rig_prints_is_a_rig_file_and_clips_are_gathered_by_joint_name() {
+    let folder = workshop();
+    for name in ["hero.glb", "moves.glb"] {
+        fs::write(folder.path().join(name), haft_samples::mannequin(haft_samples::Physique::Goblin)).unwrap();
+    }
+    let found = haft(&folder, "rig hero.glb").1;
+    fs::write(folder.path().join("hero.rig.toml"), found.replace("chest = \"Spine2\"", "chest = \"Spine1\"")).unwrap();
+    assert!(haft(&folder, "rig hero.glb moves.glb --out whole.glb").1.contains("chest = \"Spine1\""));
+    assert_eq!(haft_io::Character::read(&folder.path().join("whole.glb")).unwrap().clips.len(), 14);
+    assert!(haft(&folder, "rig hero.glb --out hero.glb").2.contains("the character's own file"));
+    assert!(haft(&folder, "rig set/hammer.obj").2.contains("holds no rig"));
+}

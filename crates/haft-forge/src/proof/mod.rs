@@ -2,6 +2,7 @@
 
 mod canvas;
 mod light;
+mod lineup;
 mod notes;
 mod render;
 mod views;
@@ -10,6 +11,7 @@ use haft_core::{Bow, Item};
 use haft_io::{Image, Model};
 
 pub use self::canvas::{Canvas, Frame, colour};
+pub use self::lineup::lineup;
 pub use self::render::{Scene, View};
 pub use self::views::{fitted, picture};
 use crate::Figures;

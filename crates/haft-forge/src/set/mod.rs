@@ -121,6 +121,18 @@ impl Output {
         Ok(page)
     }
 
+    /// Draws every item in the folder side by side at true size, as a PNG at `path`.
+    pub fn write_lineup(&self, path: &Path) -> Result<(), Error> {
+        let folders = self.item_folders()?;
+        let items = folders.iter().map(|folder| load_item(folder)).collect::<Result<Vec<_>, _>>()?;
+        let parts =
+            folders.iter().zip(&items).flat_map(|(folder, item)| item.with_kit().map(move |part| (folder, part)));
+        let models =
+            parts.map(|(folder, part)| Ok((part, haft_io::read(&in_folder(folder, &part.files.model))?.model)));
+        let picture = crate::proof::lineup(models.collect::<Result<_, Error>>()?);
+        replace_file(path, &picture.to_png()).map_err(|error| Error::writing(path, error))
+    }
+
     /// Keeps other builds out of the folder until it is dropped.
     fn lock(&self) -> Result<fs::File, Error> {
         let locked = fs::create_dir_all(&self.0)

@@ -1,0 +1,6 @@
+//! The runtime, on the sample mannequin and on the same mannequin rigged in other ways.
+
+mod anatomy;
+mod body;
+mod carrying;
+mod gripping;
