@@ -1,6 +1,6 @@
 //! A bow's string and arrow, posed after the body. None of this decides when a shot leaves or what it hits.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use crate::skeleton::frame;
 use crate::{Bow, BowPose, Grasp, Item, Side};
@@ -59,6 +59,19 @@ impl Archery {
         self.bow.pose(
             self.bow.nocking_point.lerp(self.drawn_to, (-DAMPING * time).exp() * (cosine + sine * DAMPING / SWING)),
         )
+    }
+
+    /// The bow turned about its grip so that an arrow drawn to `fingers_in_model` lies square to it.
+    ///
+    /// A clip seldom holds a given bow in line with its other hand. Bring the bow hand here with
+    /// [`Rig::reach`](crate::Rig::reach) before [`Archery::update`].
+    pub fn aligned(&self, model_from_bow: Affine3A, fingers_in_model: Vec3) -> Affine3A {
+        let fingers = model_from_bow.inverse().transform_point3(fingers_in_model);
+        let height = self.bow.nocking_point.y;
+        let in_line = Vec3::new(0.0, height, -(fingers.length_squared() - height * height).max(0.0).sqrt());
+        let ways = in_line.try_normalize().zip(fingers.try_normalize());
+        model_from_bow
+            * Affine3A::from_quat(ways.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to)))
     }
 
     /// Where the arrow is while the string is held. At other times it is not to be shown.

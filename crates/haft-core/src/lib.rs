@@ -1,4 +1,28 @@
-//! Item data for everything a game character holds. No files, no engine, no threads.
+//! Item data, and the per-frame maths for everything a game character holds. No files, no engine, no threads.
+//!
+//! # Holding an item
+//!
+//! ```
+//! use glam::Affine3A;
+//! use haft_core::{Grasp, Hold, Item, Joint, Local, Rig, RigError, RigFile, Side, Skin};
+//!
+//! /// Once for each character model and item.
+//! fn prepare(joints: &[Joint], skin: &Skin, sword: &Item) -> Result<(Rig, Option<Grasp>), RigError> {
+//!     let rig = Rig::new(joints, skin, &RigFile::default())?;
+//!     let hand = rig.hand(Side::Right)?;
+//!     let grasp = Hold::of(sword, 0).map(|hold| hand.grasp(&hold, rig.item_scale()));
+//!     Ok((rig, grasp))
+//! }
+//!
+//! /// Every frame, after animation. Returns where the sword is, in the model's space.
+//! fn hold(rig: &Rig, grasp: &Grasp, pose: &mut [Local]) -> Affine3A {
+//!     grasp.apply(pose, 1.0);
+//!     grasp.item().model_from_item(rig.model_from_joint(pose, grasp.item().joint()))
+//! }
+//! ```
+//!
+//! [`Rig::reach`] brings a second hand to its grip, [`Archery`] draws a bow, [`Steadier`] keeps a staff still, and
+//! [`Rig::stow`] hangs items on the body. None of the per-frame calls allocates.
 //!
 //! # The item frame
 //!

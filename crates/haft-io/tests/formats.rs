@@ -227,3 +227,55 @@ fn no_damage_to_a_file_makes_reading_panic() {
         assert!(refused > 100, "{name}: only {refused} were refused");
     }
 }
+
+/// A triangle skinned to one bone, in centimetres, with a clip that slides the bone 50 cm along X in a second.
+fn fbx_character(bone: &str) -> String {
+    let objects = format!(
+        " Model: 3, \"Model::{bone}\", \"LimbNode\" {{\n }}\n Deformer: 4, \"Deformer::\", \"Skin\" {{\n }}\n\
+         Deformer: 5, \"SubDeformer::\", \"Cluster\" {{\n Indexes: *3 {{\n a: 0,1,2\n }}\n Weights: *3 {{\n a: 1,1,1\n }}\n\
+         Transform: *16 {{\n a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n }}\n TransformLink: *16 {{\n a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n }}\n }}\n\
+         AnimationStack: 6, \"AnimStack::Take 001\", \"\" {{\n }}\n AnimationLayer: 7, \"AnimLayer::\", \"\" {{\n }}\n\
+         AnimationCurveNode: 8, \"AnimCurveNode::T\", \"\" {{\n Properties70: {{\n P: \"d|X\", \"Number\", \"\", \"A\",0\n }}\n }}\n\
+         AnimationCurve: 9, \"AnimCurve::\", \"\" {{\n KeyTime: *2 {{\n a: 0,46186158000\n }}\n KeyValueFloat: *2 {{\n a: 0,50\n }}\n\
+         KeyAttrFlags: *1 {{\n a: 4\n }}\n KeyAttrDataFloat: *4 {{\n a: 0,0,0,0\n }}\n KeyAttrRefCount: *1 {{\n a: 2\n }}\n }}\n"
+    );
+    let links =
+        [(3, 0), (4, 1), (5, 4), (3, 5), (7, 6), (8, 7)].map(|(from, to)| format!(" C: \"OO\",{from},{to}\n")).concat()
+            + " C: \"OP\",8,3,\"Lcl Translation\"\n C: \"OP\",9,8,\"d|X\"\n";
+    fbx(1.0, 1.0, 100.0).replace("}\nConnections: {\n", &format!("{objects}}}\nConnections: {{\n{links}"))
+}
+
+#[test]
+fn an_fbx_character_and_a_separate_clip_become_one_glb() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        haft_io::Character::read(&folder.path().join(name)).unwrap()
+    };
+    let mut hero = read("hero.fbx", fbx_character("mixamorig:Hips").as_bytes());
+    assert_eq!(hero.adopt_clips(&read("Slide.fbx", fbx_character("mixamorig7:Hips").as_bytes()), "Slide"), 1);
+
+    let whole = read("whole.glb", &hero.to_glb().into_bytes());
+    let mut pose = whole.node_pose.clone();
+    whole.clips.iter().find(|clip| clip.name == "Slide").unwrap().sample(0.5, &mut pose);
+    let top = whole.skin.influences[2].blend(&whole.motions(&pose)).transform_point3(whole.skin.positions[2]);
+    assert!(top.abs_diff_eq(vec3(0.25, 1.0, 0.0), 1e-4), "{top}");
+}
+
+#[test]
+fn a_character_s_reference_pose_is_the_one_that_its_skin_was_bound_in() {
+    let mut model = triangle();
+    model.bones = vec![Bone::new("root", None, Vec3::ZERO), Bone::new("arm", Some(0), Vec3::X)];
+    model.parts[0].influences = vec![Influence { bones: [1, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }; 3];
+    let bent = haft_core::Local { translation: Vec3::X, rotation: glam::Quat::from_rotation_z(1.0), scale: Vec3::ONE };
+    let mut glb = Glb::new("a", &model);
+    glb.set_node(1, bent);
+    let file = tempfile::Builder::new().suffix(".vrm").tempfile().unwrap();
+    fs::write(&file, glb.into_bytes()).unwrap();
+    let character = haft_io::Character::read(file.path()).unwrap();
+    assert_eq!(
+        (character.joints[1].reference.rotation, character.skin.positions),
+        (glam::Quat::IDENTITY, CORNERS.to_vec())
+    );
+    assert!(character.node_pose[1].rotation.abs_diff_eq(bent.rotation, 1e-6));
+}

@@ -111,8 +111,11 @@ impl<'a> Closing<'a> {
 
     #[inline]
     pub fn skin(&self, bone: usize) -> impl Iterator<Item = Quad> {
-        // The base of the thumb has far more skin than any other segment.
-        let count = [self.detail.palm, 3 * self.detail.digit].get(bone).copied().unwrap_or(self.detail.digit);
+        // The first two segments of the thumb have far more skin than the others, and it folds.
+        let count = [self.detail.palm, 3 * self.detail.digit, 2 * self.detail.digit]
+            .get(bone)
+            .copied()
+            .unwrap_or(self.detail.digit);
         self.hand.flesh.patches[bone].iter().take(count).map(|patch| patch.at(&self.motions))
     }
 

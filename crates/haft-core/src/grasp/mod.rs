@@ -86,14 +86,15 @@ impl Hold {
                 hold.trigger = Some(in_grip.unwrap_or(Vec3::new(0.0, 0.035, hold.grip.depth / 2.0 + 0.02)));
             }
             // A fore-end lies in an upturned palm.
-            Kind::Gun => (hold.roll, hold.thumb) = (-2.0, ThumbPlace::Along),
+            Kind::Gun => (hold.roll, hold.thumb) = (1.15, ThumbPlace::Along),
             _ => {}
         }
         Some(hold)
     }
 
     fn slack(&self, digit: usize) -> f32 {
-        LOOSEST * (1.0 - self.firmness[digit].min(1.0).max(0.0))
+        let firmness = self.firmness[digit];
+        if firmness < 1.0 { LOOSEST * (1.0 - firmness.max(0.0)) } else { 0.0 }
     }
 }
 

@@ -63,8 +63,14 @@ pub fn seat(closing: &mut Closing, hold: &Hold) {
     let best = descend(rough, [3.0, 0.0, 0.0, 0.0], 1, |values, to_beat| cost(closing, values, to_beat));
 
     closing.detail = Detail::FINE;
-    lay_in_palm(closing, Seat::new(best, home), hold, knuckles);
-    gripping(closing, hold).for_each(|digit| closing.close_finger(digit, hold.slack(digit)));
+    for _ in 0..2 {
+        lay_in_palm(closing, Seat::new(best, home), hold, knuckles);
+        gripping(closing, hold).for_each(|digit| closing.close_finger(digit, hold.slack(digit)));
+        knuckles = closing.poses.map(|pose| pose.bends[0]);
+        if closing.gap(0).abs() < 1.5 {
+            break;
+        }
+    }
     gripping(closing, hold).for_each(|digit| closing.land_fingertip(digit, hold.slack(digit)));
 }
 
@@ -138,7 +144,7 @@ fn close_fingers(closing: &mut Closing, hold: &Hold, to_beat: f32) -> f32 {
         }
     }
     let palm = if cost > to_beat { 0.0 } else { closing.gap(0) };
-    cost + 6.0 * sinking(palm) + 3.5 * (palm - 1.0).clamp(0.0, 10.0)
+    cost + 6.0 * sinking(palm) + 3.5 * (palm - 0.4).clamp(0.0, 10.0)
 }
 
 /// Lays the pad of the index finger on a point of the grip's frame, without passing through the gun.

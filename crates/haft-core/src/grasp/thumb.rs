@@ -7,12 +7,25 @@ use super::{Hold, Style, THUMB_LIMITS, ThumbPlace};
 use crate::Hand;
 use crate::hand::quad::Quad;
 use crate::hand::{THUMB, bone};
-use crate::skeleton::cheapest;
 
 /// Radians. The base's range: towards the index finger's side, out of the palm, and turned about its own length.
 const RANGE: [[f32; 2]; 3] = [[-0.05, 1.15], [0.0, 1.25], [-0.5, 1.0]];
 /// The share of a finger's measured radius that the thumb rests on. Less than all, as a finger is not quite round.
 const FINGER_FIRMNESS: f32 = 0.9;
+
+/// Spreads and lifts of the base from which the thumb is closed.
+const STARTS_OPPOSED: [[f32; 2]; 7] =
+    [[0.2, 0.8], [0.5, 0.6], [0.45, 1.0], [0.8, 0.8], [0.75, 0.35], [0.1, 1.1], [0.2, 0.5]];
+const STARTS_ALONG: [[f32; 2]; 7] =
+    [[0.6, 0.3], [0.75, 0.3], [0.9, 0.3], [0.6, 0.5], [0.75, 0.5], [0.9, 0.5], [0.75, 0.7]];
+/// Each stage of easing: how closely it looks, its first step in radians for each of the five angles, and its rounds.
+const EASING: [(Detail, [f32; 5], usize); 3] = [
+    (Detail::ROUGH, [0.16, 0.16, 0.3, 0.25, 0.3], 2),
+    (Detail::MIDDLING, [0.07, 0.07, 0.25, 0.12, 0.16], 1),
+    (Detail::FINE, [0.035, 0.035, 0.0, 0.07, 0.09], 1),
+];
+/// The most ways in that are eased. A further one is tried only while the tip is left in the air.
+const TRIES: usize = 3;
 
 /// The base pointed by `[spread, lift, twist]`, with no bend.
 fn straight(hand: &Hand, values: [f32; 3]) -> DigitPose {
@@ -45,13 +58,25 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
 
     // A few ways in are each closed as a finger is. The best is then eased, in all five of its angles at once.
     closing.detail = Detail::ROUGH;
-    let starts = [[0.2, 0.8], [0.5, 0.6], [0.45, 1.0], [0.8, 0.8], [0.75, 0.35], [0.1, 1.1], [0.2, 0.5]];
-    let closed: Vec<_> = starts.iter().map(|&[spread, lift]| thumb.closed_from(closing, [spread, lift, 0.3])).collect();
-    let start = cheapest(closed, |&angles| thumb.cost(closing, angles)).unwrap_or_default();
-    let rough = descend(start, [0.16, 0.16, 0.3, 0.25, 0.3], 2, |angles, _| thumb.cost(closing, angles));
-    closing.detail = Detail::MIDDLING;
-    let best = descend(rough, [0.06, 0.06, 0.2, 0.1, 0.14], 2, |angles, _| thumb.cost(closing, angles));
-    closing.set(THUMB, posed(closing.hand, best));
+    let starts = if hold.thumb == ThumbPlace::Along { STARTS_ALONG } else { STARTS_OPPOSED };
+    let mut starts = starts.map(|[spread, lift]| {
+        let angles = thumb.closed_from(closing, [spread, lift, 0.3]);
+        (thumb.cost(closing, angles), angles)
+    });
+    starts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut best = (f32::MAX, starts[0].1);
+    for (_, start) in starts.into_iter().take(TRIES) {
+        let eased = EASING.into_iter().fold(start, |angles, (detail, steps, rounds)| {
+            closing.detail = detail;
+            descend(angles, steps, rounds, |angles, _| thumb.cost(closing, angles))
+        });
+        best = Some((thumb.cost(closing, eased), eased)).filter(|tried| tried.0 < best.0).unwrap_or(best);
+        let [to_handle, to_finger] = thumb.gaps(closing, closing.segments(THUMB).end - 1);
+        if to_handle.min(to_finger) < hold.slack(THUMB) + 1.0 {
+            break;
+        }
+    }
+    closing.set(THUMB, posed(closing.hand, best.1));
 }
 
 /// From the base's three angles and the two bends.
@@ -113,18 +138,18 @@ impl Thumb<'_> {
 
         let [start, end] = closing.ends(THUMB, last);
         let heading = (end - start).normalize_or_zero();
-        let is_beyond_axis = (end.x / closing.millimetre).min(8.0);
+        let above_index = (end.y - closing.ends(1, 0)[0].y) / closing.millimetre;
+        let beyond_axis = (end.x / closing.millimetre).min(8.0);
         let bends = closing.poses[THUMB].bends;
         let awkwardness = match hold.thumb {
             _ if hold.style == Style::Spine => {
-                10.0 * (1.0 - heading.z) - is_beyond_axis - 0.3 * (end.z / closing.millimetre).min(15.0)
+                10.0 * (1.0 - heading.z) - beyond_axis - 0.3 * (end.z / closing.millimetre).min(15.0)
             }
-            ThumbPlace::Along => 25.0 * (1.0 - heading.y),
+            ThumbPlace::Along => 20.0 * (1.0 - heading.y) - 0.5 * above_index.min(20.0) + 4.0 * bends[2],
             // Round the far side, pointing down or across, and no higher than the index finger.
             ThumbPlace::Opposed => {
-                let above_index = (end.y - closing.ends(1, 0)[0].y) / closing.millimetre;
                 4.0 * (heading.y + 0.3).abs() + 12.0 * (-heading.y - 0.65).max(0.0) + 0.1 * above_index.max(0.0)
-                    - 0.5 * is_beyond_axis
+                    - 0.5 * beyond_axis
                     + 1.5 * (1.0 - bends[1] - bends[2]).max(0.0)
             }
         };

@@ -101,6 +101,9 @@ fn the_arrow_shows_only_in_the_draw_and_runs_from_the_nock_over_the_knuckle() {
                 && (0.025..0.07).contains(&knuckle)
         );
         assert!((-at_riser.x * side.sign() - 0.019).abs() < 1e-3 && -arrow.matrix3.z_axis.x * side.sign() > 0.99);
+        let squared =
+            archery.aligned(Affine3A::IDENTITY, vec3(0.2, 0.3, -0.5)).inverse().transform_point3(vec3(0.2, 0.3, -0.5));
+        assert!(squared.truncate().abs_diff_eq(glam::Vec2::new(0.0, 0.05), 1e-4));
         archery.update(None, 0.01);
         assert_eq!((archery.arrow(), archery.last_arrow()), (None, arrow));
     }

@@ -26,7 +26,7 @@ use crate::trace::Tracer;
 /// Texels. Work goes in squares of this side, so that one ray finds in the cache what the last one read.
 const TILE: usize = 16;
 /// Of 255. A texel at a step higher than this in any channel takes more samples.
-const VISIBLE_STEP: u16 = 28;
+const VISIBLE_STEP: u16 = 40;
 /// Texels. On maps no larger, detail is usually finer than a texel, and every texel takes more samples.
 const SMALL_MAP: usize = 1024;
 /// A rotated grid, in texels from the centre.

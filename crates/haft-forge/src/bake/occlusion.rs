@@ -20,6 +20,8 @@ const FURTHEST_NEIGHBOUR: f32 = 2.5;
 /// The cosine at which a neighbour's normal stops counting.
 const LEAST_AGREEMENT: f32 = 0.3;
 
+const BAND_ROWS: usize = 64;
+
 /// What one texel's rays saw.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Sighting {
@@ -93,47 +95,55 @@ impl<'a> Occlusion<'a> {
 
     /// For each texel, how open it is, from 0 to 255.
     pub fn smooth(&self, sightings: Vec<Sighting>, coverage: &Coverage) -> Vec<u8> {
-        let texel_size = (self.pair.surface.mesh.area() / self.pair.surface.uv_area()).sqrt() / coverage.size as f32;
-        let filter = Filter { sightings: &sightings, size: coverage.size, texel_size, radius: self.period / 2 };
-        let tallies: Vec<_> =
-            sightings.par_iter().map(|it| [f32::from(it.open_rays), self.rays_per_texel as f32]).collect();
-        let tallies = filter.pass(&filter.pass(&tallies, 1), coverage.size);
-        tallies.par_iter().map(|[open, cast]| (255.0 * open / cast + 0.5) as u8).collect()
+        let size = coverage.size;
+        let texel_size = (self.pair.surface.mesh.area() / self.pair.surface.uv_area()).sqrt() / size as f32;
+        let radius = self.period / 2;
+        // A band at a time, with the rows either side that it reads, stays within the cache.
+        let band = |first: usize| {
+            let (top, last) = (first.saturating_sub(radius), (first + BAND_ROWS).min(size));
+            let filter =
+                Filter { sightings: &sightings[top * size..(last + radius).min(size) * size], texel_size, radius };
+            let cast = self.rays_per_texel as f32;
+            let tallies: Vec<_> = filter.sightings.iter().map(|it| [f32::from(it.open_rays), cast]).collect();
+            let along_rows: Vec<_> = (0..tallies.len()).map(|index| filter.sum(&tallies, index, 1)).collect();
+            let sums =
+                ((first - top) * size..(last - top) * size).map(move |index| filter.sum(&along_rows, index, size));
+            sums.map(|[open, cast]| (255.0 * open / cast + 0.5) as u8).collect()
+        };
+        (0..size).into_par_iter().step_by(BAND_ROWS).map(band).collect::<Vec<Vec<u8>>>().concat()
     }
 }
 
 struct Filter<'a> {
     sightings: &'a [Sighting],
-    size: usize,
     /// Metres.
     texel_size: f32,
     radius: usize,
 }
 
 impl Filter<'_> {
-    /// Sums tallies of open and cast rays along rows or columns, which are `stride` apart.
-    fn pass(&self, tallies: &[[f32; 2]], stride: usize) -> Vec<[f32; 2]> {
-        let normal = |sighting: &Sighting| Vec3A::from(sighting.normal.map(f32::from)) * (1.0 / 127.0);
-        let mut sums = tallies.to_vec();
-        sums.par_iter_mut().enumerate().with_min_len(self.size).for_each(|(index, sum)| {
-            let here = &self.sightings[index];
-            if here.normal == [0; 3] {
-                return;
+    /// Sums the tallies of open and cast rays round one texel, along a row or a column whose texels are `stride` apart.
+    #[inline]
+    fn sum(&self, tallies: &[[f32; 2]], index: usize, stride: usize) -> [f32; 2] {
+        let (here, mut sum) = (&self.sightings[index], tallies[index]);
+        if here.normal == [0; 3] {
+            return sum;
+        }
+        let point = Vec3A::from(here.point);
+        for step in 1..=self.radius {
+            let furthest = (FURTHEST_NEIGHBOUR * (step + 1) as f32 * self.texel_size).powi(2);
+            // The two ends are one period apart and cast the same rays, so each counts half.
+            let share = if step == self.radius { 0.5 } else { 1.0 };
+            for other in [index.wrapping_sub(step * stride), index + step * stride] {
+                let Some(there) = self.sightings.get(other) else { continue };
+                let product = |axis: usize| i32::from(here.normal[axis]) * i32::from(there.normal[axis]);
+                let cosine = (product(0) + product(1) + product(2)) as f32 * (1.0 / (127.0 * 127.0));
+                let agreement = ((cosine - LEAST_AGREEMENT) * 2.0).clamp(0.0, 1.0);
+                let weight = share * agreement * f32::from(point.distance_squared(there.point.into()) < furthest);
+                sum = [sum[0] + weight * tallies[other][0], sum[1] + weight * tallies[other][1]];
             }
-            let (point, facing) = (Vec3A::from(here.point), normal(here));
-            for step in 1..=self.radius {
-                let furthest = (FURTHEST_NEIGHBOUR * (step + 1) as f32 * self.texel_size).powi(2);
-                // The two ends are one period apart and cast the same rays, so each counts half.
-                let share = if step == self.radius { 0.5 } else { 1.0 };
-                for other in [index.wrapping_sub(step * stride), index + step * stride] {
-                    let Some(there) = self.sightings.get(other) else { continue };
-                    let agreement = ((facing.dot(normal(there)) - LEAST_AGREEMENT) * 2.0).clamp(0.0, 1.0);
-                    let weight = share * agreement * f32::from(point.distance_squared(there.point.into()) < furthest);
-                    *sum = [sum[0] + weight * tallies[other][0], sum[1] + weight * tallies[other][1]];
-                }
-            }
-        });
-        sums
+        }
+        sum
     }
 }
 

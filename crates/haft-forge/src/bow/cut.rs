@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::measure::bow::{Cord, THICKEST_CORD};
@@ -23,8 +23,8 @@ pub struct Carved {
     pub line: Cord,
     /// Metres, away from any serving.
     pub radius: f32,
-    /// Heights, and how it looked there.
-    pub paints: Vec<(f32, Paint)>,
+    /// Distances from its line and heights, and how it looked there.
+    pub paints: Vec<(Vec2, Paint)>,
 }
 
 /// `None` if no triangles lie along the cord after all.
@@ -47,7 +47,8 @@ pub fn cut_out(source: &mut Source, cord: Cord) -> Option<Carved> {
     let string = Mesh::compacted(&shape.positions, cut.iter().map(|&triangle| shape.triangles[triangle]).collect()).0;
     let spots = string.scatter(PAINT_SAMPLES);
     let paint = |&spot: &Spot| {
-        (string.point(spot).y, source.paint(Spot { triangle: cut[spot.triangle as usize] as u32, ..spot }))
+        let in_source = Spot { triangle: cut[spot.triangle as usize] as u32, ..spot };
+        (Vec2::new(cord.distance(string.point(spot)), string.point(spot).y), source.paint(in_source))
     };
     let carved = Carved {
         radius: median(spots.iter().map(|&spot| cord.distance(string.point(spot))))?,

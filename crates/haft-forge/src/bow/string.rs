@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use haft_io::{Image, Map, Material, Part};
 
 use super::cut::Carved;
-use crate::numbers::{best_by, mean};
+use crate::numbers::{mean, range};
 use crate::paint::{encode_srgb, narrowed};
 use crate::source::{Layer, Source};
 
@@ -31,10 +31,13 @@ pub fn add(source: &mut Source, rings: [Vec3; 3], carved: Option<&Carved>) {
         material.emission = paints.iter().map(|(_, paint)| paint.emission).sum::<Vec3>() / paints.len() as f32;
         let band = (rings[2].y - rings[0].y) / COLOUR_BANDS as f32;
         source.model.images.push(Image::from_fn(1, COLOUR_BANDS, |_, row| {
-            let distance = |height: f32| (height - rings[0].y - band * (row as f32 + 0.5)).abs();
-            let nearest = best_by(paints.iter().map(|&(height, _)| distance(height)), |gap| -gap).unwrap_or(0.0);
-            let near = paints.iter().filter(|&&(height, _)| distance(height) <= nearest + band / 2.0);
-            let sum = near.map(|(_, paint)| paint.colour.extend(1.0)).sum::<glam::Vec4>();
+            let distance = |place: Vec2| (place.y - rings[0].y - band * (row as f32 + 0.5)).abs();
+            let nearest = range(paints.iter().map(|&(place, _)| distance(place)))[0];
+            let near = paints.iter().filter(|&&(place, _)| distance(place) <= nearest + band / 2.0);
+            // A serving hides the cord inside it.
+            let outside = 0.8 * range(near.clone().map(|(place, _)| place.x))[1];
+            let sum: glam::Vec4 =
+                near.filter(|(place, _)| place.x >= outside).map(|(_, paint)| paint.colour.extend(1.0)).sum();
             narrowed(encode_srgb(sum.truncate() / sum.w).extend(1.0))
         }));
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use haft_core::{Hand, Side};
 use haft_io::{Image, Material, Model};
 
-use super::posing::Posed;
+use super::posing::{Placed, Posed};
 use super::{Contact, Figure, HoldReport};
 use crate::proof::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
 
@@ -50,9 +50,13 @@ impl Subjects<'_> {
         {
             *material = Material::default();
         }
-        for (placed, item) in
-            self.posed.placed.iter().zip(self.items).filter(|(it, _)| only.is_none() || it.slot.is_none())
-        {
+        // The hand on a bow's string has nothing of its own, and an arrow is in neither hand.
+        let is_in = |placed: &Placed, hand: &Hand| {
+            let holds = |placed: &Placed| placed.hands.contains(&hand.side());
+            placed.slot.is_none() && (holds(placed) || placed.hands.is_empty() || !self.posed.placed.iter().any(holds))
+        };
+        let carried = self.posed.placed.iter().zip(self.items);
+        for (placed, item) in carried.filter(|(placed, _)| only.is_none_or(|hand| is_in(placed, hand))) {
             let copies = placed.places.iter().flat_map(|&place| placed.posed(item, place));
             model.append(copies.collect(), item.clone());
         }

@@ -1,9 +1,14 @@
 //! Decides which hand or slot takes each item, and poses the character to suit.
 
 use glam::{Affine3A, Mat3, Vec3};
-use haft_core::{Archery, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
+use haft_core::{Archery, Arm, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
 
 use super::HoldOptions;
+
+/// Radians. A clip whose other hand is this nearly behind the bow is drawing it.
+const ARCHERY_CONE: f32 = 0.8;
+/// The longest draw that a character can make, in lengths of its arm.
+const DRAW_IN_ARMS: f32 = 1.35;
 
 /// A character and its items, posed.
 pub struct Posed<'a> {
@@ -106,7 +111,7 @@ impl<'a> Posing<'a, '_> {
         let second = second.zip(self.rig.arm(side.other()).ok());
         if second.is_some() && self.options.clip.is_none() {
             // In the reference pose the hands are too far apart.
-            let up = if item.kind == Kind::Gun { Vec3::Y } else { Vec3::new(0.0, 1.0, 0.5) };
+            let up = if item.kind == Kind::Gun { Vec3::Y } else { Vec3::new(0.0, 1.0, 0.12) };
             self.stand(side, &grasp, Vec3::new(-0.2, -0.35, 0.45), up, Vec3::Z);
         }
         let model_from_item = self.close(&grasp);
@@ -137,11 +142,31 @@ impl<'a> Posing<'a, '_> {
             // An archer stands side on, and shoots along the line of the shoulders.
             self.stand(side, grasp, Vec3::new(1.08, 0.12, 0.3), Vec3::Y, Vec3::X);
         }
-        let model_from_bow = self.close(grasp);
-        let hook = self.grasp(&Hold::string(), side.other())?;
-        archery.update(Some(bow.nocking_point.lerp(bow.full_draw(), share.clamp(0.0, 1.0))), 0.0);
-        let elbow = model_from_bow.transform_vector3(Vec3::new(0.6 * side.sign(), 0.3, -1.0));
-        self.rig.reach(&mut self.posed.pose, arm, hook.item(), model_from_bow * archery.last_arrow(), Some(elbow), 1.0);
+        let (mut model_from_bow, hook) = (self.close(grasp), self.grasp(&Hold::string(), side.other())?);
+        let in_clip =
+            Vec3::from(hook.item().model_from_item(self.rig.model_from_joint(&self.posed.pose, arm.wrist)).translation);
+        let in_bow = model_from_bow.inverse().transform_point3(in_clip);
+        // An archery clip has its own idea of full draw, and of where the elbow goes.
+        let is_archery = self.options.clip.is_some()
+            && in_bow.z < bow.nocking_point.z
+            && in_bow.angle_between(Vec3::NEG_Z) < ARCHERY_CONE;
+        let mut draw_length = bow.draw_length.min(DRAW_IN_ARMS * self.arm_length(arm) / self.rig.item_scale());
+        if is_archery {
+            self.rig.reach(
+                &mut self.posed.pose,
+                self.rig.arm(side)?,
+                grasp.item(),
+                archery.aligned(model_from_bow, in_clip),
+                None,
+                1.0,
+            );
+            model_from_bow = self.close(grasp);
+            draw_length = bow.draw_length.min(-model_from_bow.inverse().transform_point3(in_clip).z);
+        }
+        archery
+            .update(Some(bow.nocking_point.lerp(bow.nocking_point.with_z(-draw_length), share.clamp(0.0, 1.0))), 0.0);
+        let elbow = (!is_archery).then(|| model_from_bow.transform_vector3(Vec3::new(0.6 * side.sign(), 0.3, -1.0)));
+        self.rig.reach(&mut self.posed.pose, arm, hook.item(), model_from_bow * archery.last_arrow(), elbow, 1.0);
 
         // The string goes where the fingers really are, which on a short arm is not where they were sent.
         let fingers = Vec3::from(self.close(&hook).translation);
@@ -159,7 +184,7 @@ impl<'a> Posing<'a, '_> {
     fn stand(&mut self, side: Side, grasp: &Grasp, from_shoulder: Vec3, tip: Vec3, working_side: Vec3) {
         let (Ok(arm), Ok(torso)) = (self.rig.arm(side), self.rig.torso()) else { return };
         let at = |joint| Vec3::from(self.rig.model_from_joint(&self.posed.pose, joint).translation);
-        let length = at(arm.shoulder).distance(at(arm.elbow)) + at(arm.elbow).distance(at(arm.wrist));
+        let length = self.arm_length(arm);
         let outwards = torso.model_from_body.inverse().transform_point3(at(arm.shoulder)).x.signum();
         let in_model = |vector: Vec3| torso.model_from_body.transform_vector3(vector * Vec3::new(outwards, 1.0, 1.0));
         let axes: Mat3 = crate::measure::cloud::basis(in_model(tip).normalize(), in_model(working_side));
@@ -169,6 +194,12 @@ impl<'a> Posing<'a, '_> {
         );
         let elbow = in_model(Vec3::new(0.4, -1.0, -0.5));
         self.rig.reach(&mut self.posed.pose, arm, grasp.item(), wanted, Some(elbow), 1.0);
+    }
+
+    fn arm_length(&self, arm: &Arm) -> f32 {
+        let [shoulder, elbow, wrist] = [arm.shoulder, arm.elbow, arm.wrist]
+            .map(|joint| self.rig.model_from_joint(&self.posed.pose, joint).translation);
+        shoulder.distance(elbow) + elbow.distance(wrist)
     }
 
     /// A clip has its own idea of where the elbow goes.

@@ -8,7 +8,7 @@ use super::views::backdrop;
 use super::{Canvas, Frame, PAPER, Scene, colour, fitted};
 use crate::mesh::bounds;
 
-const PICTURE: Frame = Frame::new(0.0, 0.0, 1800.0, 1100.0);
+const PICTURE: Frame = Frame::new(0.0, 0.0, 1500.0, 1400.0);
 /// Metres between items.
 const GAP: f32 = 0.1;
 
@@ -33,7 +33,7 @@ pub fn lineup(mut items: Vec<(&Item, Model)>) -> Image {
     }
     let scene = Scene::new(scene, false);
     let mut view = fitted(PICTURE, Mat3::IDENTITY, scene.source.shape.positions.iter().copied());
-    view.pixels_per_metre *= 1.05;
+    view.pixels_per_metre *= 1.12;
     let mut canvas = Canvas::new(PICTURE.size.x as usize, PICTURE.size.y as usize, colour(PAPER));
     backdrop(&mut canvas, PICTURE);
     scene.draw(&view, &mut canvas);

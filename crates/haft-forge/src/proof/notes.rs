@@ -1,6 +1,6 @@
 //! The charts and words on a proof sheet.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use haft_core::{GripForm, Item};
 use haft_io::{Image, Model, linear_from_srgb};
 
@@ -83,16 +83,16 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
 /// Thumbnails of the colour, normal, occlusion, and roughness and metalness maps.
 pub fn maps(canvas: &mut Canvas, frame: Frame, model: &Model) {
     let material = &model.materials[0];
-    let shown: [(_, fn(Vec3) -> Vec3); 4] = [
-        (material.colour_map, |texel| texel),
-        (material.normal_map, |texel| texel),
-        (material.occlusion_map, |texel| Vec3::splat(texel.x)),
-        (material.roughness_map, |texel| texel.with_x(0.0)),
+    let shown = [
+        (material.colour_map, Mat3::IDENTITY),
+        (material.normal_map, Mat3::IDENTITY),
+        (material.occlusion_map, Mat3::from_cols(Vec3::ONE, Vec3::ZERO, Vec3::ZERO)),
+        (material.roughness_map, Mat3::from_cols(Vec3::ZERO, Vec3::Y, Vec3::Z)),
     ];
     for (index, (map, channels)) in shown.into_iter().enumerate() {
         let Some(image) = map.map(|map| &model.images[map.image]) else { continue };
         let cell = frame.part(0, index % 2, 2, 6.0).part(1, index / 2, 2, 6.0);
-        canvas.fill(cell, |place| channels(averaged(image, place, 1.0 / cell.size.x)).map(linear_from_srgb));
+        canvas.fill(cell, |place| (channels * averaged(image, place, 1.0 / cell.size.x)).map(linear_from_srgb));
     }
 }
 

@@ -58,7 +58,9 @@ pub fn both_sides(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item)
     for (name, &point) in &item.sockets {
         let pixel = views[0].pixel(point);
         canvas.line(pixel, pixel, 6.0, colour(GRIP_INK));
-        canvas.text(name, pixel - Vec2::Y * 12.0, 0.5, 17.0, colour(GRIP_INK));
+        // Near the grip, the place above is the axes'.
+        let is_crowded = pixel.distance(views[0].pixel(Vec3::ZERO)) < 90.0;
+        canvas.text(name, pixel + Vec2::Y * if is_crowded { 48.0 } else { -12.0 }, 0.5, 17.0, colour(GRIP_INK));
     }
 }
 

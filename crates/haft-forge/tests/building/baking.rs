@@ -48,7 +48,7 @@ fn a_guard_a_millimetre_from_a_blade_does_not_stain_it() {
     let seen =
         build_in_place(&painted([(blade, Vec3::Z), (guard, Vec3::X)]), "triangles = 150\ntexture = 256").survey(20);
     for it in seen {
-        let is_guard = it.point.x > 0.0048 || it.point.x > 0.0 && it.facing.x < -0.5;
+        let is_guard = it.point.x > 0.0048 || it.point.x > 0.002 && it.facing.x < -0.5;
         assert!(if is_guard { it.colour.z } else { it.colour.x } < 0.1, "{it:?}");
     }
 }

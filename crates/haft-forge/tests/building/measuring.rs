@@ -22,7 +22,8 @@ fn assert_stands_up(model: &Model, kind: &str, length: f32, side: u8, grip: Vec3
         assert!(found.distance(grip) < slack, "the grip is at {found}");
         item
     };
-    (0..3).map(stand).last().unwrap()
+    let [item, ..] = [0, 1, 2].map(stand);
+    item
 }
 
 #[test]

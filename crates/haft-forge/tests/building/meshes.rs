@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Vec3, vec3};
 use haft_io::Part;
 
-use crate::bench::{assert_near, build, build_in_place};
+use crate::bench::{Bench, assert_near, build, build_in_place};
 use crate::shapes::*;
 
 /// With three vertices of its own for each triangle, each nudged by up to `jitter`.
@@ -101,7 +101,7 @@ fn a_long_thin_shaft_is_cut_to_fill_the_square() {
 
 #[test]
 fn reversed_faces_are_turned_outwards() {
-    for is_reversed in [|face: usize| face / 70 % 3 == 0, |_| true] {
+    for is_reversed in [|face: usize| (face / 70).is_multiple_of(3), |_| true] {
         let mut part = ball(Vec3::ZERO, 0.2, 20);
         part.triangles
             .iter_mut()
@@ -120,4 +120,30 @@ fn levels_of_detail_shrink_as_their_errors_grow_and_stay_out_of_the_scene() {
     assert!(levels.len() >= 3);
     assert!(levels.windows(2).all(|pair| pair[1].triangles < pair[0].triangles && pair[1].error > pair[0].error));
     assert_eq!(made.model.triangle_count(), levels[0].triangles as usize);
+}
+
+#[test]
+fn any_shape_as_any_kind_is_built_or_refused_without_a_panic() {
+    let triangle = Part::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]);
+    let needle = Part::new(vec![Vec3::ZERO, Vec3::X * 5e-4, Vec3::Y], vec![[0, 1, 2]]);
+    let specks = [0.0, 900.0].map(|far| (block(Vec3::X * far, Vec3::X * far + 0.01), STEEL));
+    let shapes =
+        [triangle, needle, ball(Vec3::ZERO, 1e9, 6), ball(Vec3::ZERO, 1e-9, 6)].map(|part| painted([(part, STEEL)]));
+    let bench = Bench::new();
+    for (index, shape) in shapes.into_iter().chain([painted(specks)]).enumerate() {
+        bench.add_model("shape.glb", &shape);
+        for kind in haft_core::Kind::ALL {
+            let text =
+                format!("source = 'shape.glb'\nkind = '{kind}'\ntexture = 32\ntriangles = 64\ngirth.scale = 0.9");
+            let mut spec = bench.add_spec("shape", &text).unwrap();
+            spec.quality = haft_forge::Quality::Draft;
+            // Running it also reads the result back and checks it.
+            if let Err(error) = bench.run(&spec) {
+                assert!(
+                    error.to_string().contains("shape.") && !error.mend().is_empty(),
+                    "shape {index} as {kind}: {error}"
+                );
+            }
+        }
+    }
 }
