@@ -86,7 +86,7 @@ impl Hold {
                 hold.trigger = Some(in_grip.unwrap_or(Vec3::new(0.0, 0.035, hold.grip.depth / 2.0 + 0.02)));
             }
             // A fore-end lies in an upturned palm.
-            Kind::Gun => (hold.roll, hold.thumb) = (1.15, ThumbPlace::Along),
+            Kind::Gun => (hold.roll, hold.thumb) = (-1.4, ThumbPlace::Along),
             _ => {}
         }
         Some(hold)

@@ -109,10 +109,15 @@ impl<'a> Posing<'a, '_> {
         }
         let second = Hold::of(item, 1).filter(|_| item.grips.len() > 1 && !self.is_busy[side.other() as usize]);
         let second = second.zip(self.rig.arm(side.other()).ok());
-        if second.is_some() && self.options.clip.is_none() {
-            // In the reference pose the hands are too far apart.
-            let up = if item.kind == Kind::Gun { Vec3::Y } else { Vec3::new(0.0, 1.0, 0.12) };
-            self.stand(side, &grasp, Vec3::new(-0.2, -0.35, 0.45), up, Vec3::Z);
+        if let Some((_, arm)) = second.as_ref().filter(|_| self.options.clip.is_none()) {
+            // In the reference pose the hands are too far apart. Across the body, the other hand can reach it.
+            if item.kind == Kind::Gun {
+                self.stand(side, &grasp, Vec3::new(-0.05, -0.4, 0.45), Vec3::Y, Vec3::new(-0.8, 0.0, 0.6));
+            } else {
+                let apart = item.grips[1].point.y * self.rig.item_scale() / self.arm_length(arm);
+                let tip = Vec3::new(-0.7 * apart.signum(), 1.0, 0.05).normalize();
+                self.stand(side, &grasp, Vec3::new(-0.3, -0.45, 0.6) - tip * apart / 2.0, tip, Vec3::Z);
+            }
         }
         let model_from_item = self.close(&grasp);
         let mut hands = vec![side];

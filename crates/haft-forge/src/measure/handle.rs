@@ -2,7 +2,7 @@
 //!
 //! The shaft falls into stretches of even width and colour. Each is scored by the kind's rule.
 
-use glam::{Vec3, Vec4};
+use glam::{FloatExt, Vec3, Vec4};
 use haft_core::Grip;
 
 use super::profile::{Profile, SLICES, Slice, centre_line};
@@ -23,12 +23,14 @@ pub struct Habit {
     pub place: f32,
     /// How far from there a grip is still likely.
     pub latitude: f32,
+    /// The same, for a wrap. A staff may be wrapped anywhere, but a band near a mace's head is an ornament.
+    pub wrap_latitude: f32,
 }
 
-pub const LOW_ON_THE_HAFT: Habit = Habit { place: 0.23, latitude: 0.2 };
+pub const LOW_ON_THE_HAFT: Habit = Habit { place: 0.23, latitude: 0.2, wrap_latitude: 0.2 };
 /// Where a hanging arm meets a staff whose butt is on the ground.
-pub const WALKING_HOLD: Habit = Habit { place: 0.42, latitude: 0.25 };
-pub const MIDDLE_OF_THE_RISER: Habit = Habit { place: 0.5, latitude: 0.05 };
+pub const WALKING_HOLD: Habit = Habit { place: 0.42, latitude: 0.25, wrap_latitude: 0.5 };
+pub const MIDDLE_OF_THE_RISER: Habit = Habit { place: 0.5, latitude: 0.05, wrap_latitude: 0.1 };
 
 #[derive(Clone, Copy)]
 struct Stretch<'a> {
@@ -131,7 +133,7 @@ pub fn on_shaft(profile: &Profile, habit: &Habit) -> Option<Grip> {
         let room = ramp(stretch.share(), 0.0, hand);
         room * slimness
             * (1.0 + wrappedness(stretch))
-            * bell(place(stretch) - habit.place, habit.latitude * (1.0 + wrappedness(stretch)))
+            * bell(place(stretch) - habit.place, habit.latitude.lerp(habit.wrap_latitude, wrappedness(stretch)))
     };
     let best = best_by((0..slices.len()).map(|seed| Stretch::round(&slices, seed)), score)?;
     Some(grip_on(profile, best, place(&best)))

@@ -62,6 +62,15 @@ fn an_axe_faces_its_edge_and_is_held_by_its_wrap() {
 }
 
 #[test]
+fn a_band_above_the_middle_of_a_haft_is_not_its_wrap() {
+    let band = (rod([0.27, 0.39], 0.016, 0.018), LEATHER);
+    let banded = painted([(rod([0.0, 0.6], 0.014, 0.016), WOOD), band, (rod([0.5, 0.59], 0.04, 0.04), STEEL)]);
+    let item = build(&banded, "hafted", "length = 0.6").report.item;
+    let found = item.source_to_item.inverse().transform_point3(Vec3::ZERO);
+    assert!(found.y < 0.25, "the grip is at {found}");
+}
+
+#[test]
 fn a_diagonal_arrow_comes_out_head_first_with_its_cock_feather_forward() {
     let item = assert_stands_up(&arrow(), "arrow", 0.75, 1, Vec3::ZERO, 0.002);
     assert_near(item.sockets["head"].y, 0.75, 0.002);
