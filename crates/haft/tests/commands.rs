@@ -135,6 +135,10 @@ fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
     assert!(succeeded && said.contains("index.html") && !warned.contains("warning"), "{warned}");
     assert!(haft(&folder, "check items").0);
 
+    // On an archery clip the bow hand closes twice, and glTF allows a joint one channel of each kind.
+    let archer = haft_io::Character::read(&folder.path().join("goblin_archer.glb")).unwrap();
+    assert_eq!(archer.clips.last().map(|clip| clip.tracks.len()), Some(2 * 2 * 15));
+
     // A second bow takes no code.
     let bow = fs::read_to_string(folder.path().join("sources/bow.haft.toml")).unwrap();
     fs::write(folder.path().join("sources/short bow.haft.toml"), bow.replace("length = 1.3", "length = 1.0")).unwrap();

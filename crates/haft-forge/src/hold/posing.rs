@@ -1,5 +1,7 @@
 //! Decides which hand or slot takes each item, and poses the character to suit.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine3A, Mat3, Vec3};
 use haft_core::{Archery, Arm, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
 
@@ -15,7 +17,7 @@ pub struct Posed<'a> {
     pub pose: Vec<Local>,
     pub placed: Vec<Placed<'a>>,
     /// The joints that grasps set.
-    pub finger_joints: Vec<usize>,
+    pub finger_joints: BTreeSet<usize>,
 }
 
 /// An item, or a part of its kit, and where it shows.
@@ -48,7 +50,7 @@ pub fn pose<'a>(rig: &Rig, pose: Vec<Local>, items: &'a [Item], options: &HoldOp
     let mut posing = Posing {
         rig,
         options,
-        posed: Posed { pose, placed: Vec::new(), finger_joints: Vec::new() },
+        posed: Posed { pose, placed: Vec::new(), finger_joints: BTreeSet::new() },
         is_busy: [false; 2],
     };
 
