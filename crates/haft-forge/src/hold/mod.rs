@@ -17,8 +17,6 @@ use crate::Error;
 use crate::set::{in_folder, load_item, replace_file};
 use crate::spec::{Text, most_like};
 
-/// How a rig file's name ends. It lies beside its character, and is named after it.
-const RIG_SUFFIX: &str = ".rig.toml";
 /// The one-frame clip that holds the solved fingers.
 const GRIP_CLIP: &str = "haft_grip";
 
@@ -34,7 +32,7 @@ impl Figure {
     /// Reads a GLB, glTF, VRM or FBX character, and the rig file beside it if there is one.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let character = Character::read(path)?;
-        let rig_path = path.with_extension(&RIG_SUFFIX[1..]);
+        let rig_path = rig_file_of(path);
         let stated: RigFile = if rig_path.is_file() { Text::read(&rig_path)?.parse()? } else { RigFile::default() };
         if stated.version > RigFile::default().version {
             return Err(Error::new(
@@ -193,8 +191,13 @@ impl Figure {
     }
 }
 
+/// A rig file lies beside its character, and is named after it.
+fn rig_file_of(character: &Path) -> PathBuf {
+    character.with_extension("rig.toml")
+}
+
 fn rig_error(character: &Path, RigError { cause, mend, .. }: RigError) -> Error {
-    let rig_file = character.with_extension(&RIG_SUFFIX[1..]);
+    let rig_file = rig_file_of(character);
     Error::new(character, cause, mend.replace("a rig file", &format!("a rig file, {}", rig_file.display())))
 }
 

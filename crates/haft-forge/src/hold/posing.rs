@@ -54,10 +54,11 @@ pub fn pose<'a>(rig: &Rig, pose: Vec<Local>, items: &'a [Item], options: &HoldOp
         is_busy: [false; 2],
     };
 
+    let is_drawing = options.draw.is_some() && items.iter().any(|item| item.kind == Kind::Bow);
     let (mut held, mut stowed) = (Vec::new(), Vec::new());
     for (entry, item) in items.iter().enumerate() {
         let side = if is_off(item) { main.other() } else { main };
-        let is_drawing = options.draw.is_some() && items.iter().any(|item| item.kind == Kind::Bow);
+
         let is_wanted = item.kind.habits().hand.is_some() && !options.stow && (!is_drawing || item.kind == Kind::Bow);
         if is_wanted && !std::mem::replace(&mut posing.is_busy[side as usize], true) {
             held.push((entry, item, side));
