@@ -12,6 +12,8 @@ const DAMPING: f32 = 38.0;
 const SETTLED: f32 = 0.3;
 /// Metres, where a bow has no arrow of its own to measure.
 const SHAFT_RADIUS: f32 = 0.004;
+/// Radians. A clip whose other hand is this nearly behind the bow is drawing it.
+const ARCHERY_CONE: f32 = 0.8;
 
 /// One archer's bow, from frame to frame. Points and transforms are in the bow's item frame.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +63,11 @@ impl Archery {
         )
     }
 
+    /// Whether a clip that has the other hand's `fingers` here is drawing the bow, rather than doing something else.
+    pub fn is_in_line(&self, fingers: Vec3) -> bool {
+        fingers.z < self.bow.nocking_point.z / 2.0 && fingers.angle_between(Vec3::NEG_Z) < ARCHERY_CONE
+    }
+
     /// The bow turned about its grip so that an arrow drawn to `fingers_in_model` lies square to it.
     ///
     /// A clip seldom holds a given bow in line with its other hand. Bring the bow hand here with
@@ -83,6 +90,10 @@ impl Archery {
     ///
     /// Its cock feather points away from the riser, so that the other two vanes pass it squarely.
     pub fn last_arrow(&self) -> Affine3A {
-        frame(self.drawn_to, self.rest - self.drawn_to, self.outwards)
+        self.arrow_at(self.drawn_to)
+    }
+
+    pub(crate) fn arrow_at(&self, nock: Vec3) -> Affine3A {
+        frame(nock, self.rest - nock, self.outwards)
     }
 }

@@ -82,6 +82,16 @@ impl Item {
         std::iter::once(self).chain(self.arrow.as_deref()).chain(self.quiver.as_deref())
     }
 
+    /// The point of a gun that goes on the crosshair: its `sight` socket, or else the top of it above the grip.
+    pub fn sight(&self) -> Option<Vec3> {
+        self.sockets.get("sight").copied().or((self.kind == Kind::Gun).then(|| self.bounds[1] * Vec3::Y))
+    }
+
+    /// The coarsest level whose error is under a pixel, where a metre covers so many.
+    pub fn level_for(&self, pixels_per_metre: f32) -> usize {
+        self.levels.iter().rposition(|level| level.error * pixels_per_metre < 1.0).unwrap_or(0)
+    }
+
     /// Metres: the longest extent in the item frame.
     pub fn length(&self) -> f32 {
         (self.bounds[1] - self.bounds[0]).max_element()
@@ -115,6 +125,9 @@ pub struct Files {
     pub model: String,
     /// The proof sheet.
     pub proof: String,
+    /// Changes whenever the model's bytes do, so that a running game can tell when to load it again.
+    #[serde(default)]
+    pub checksum: String,
     /// Maps to use in place of the GLB's own, if the set asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compressed: Option<CompressedMaps>,

@@ -1,28 +1,33 @@
 //! Item data, and the per-frame maths for everything a game character holds. No files, no engine, no threads.
 //!
-//! # Holding an item
+//! # Carrying items
 //!
 //! ```
-//! use glam::Affine3A;
-//! use haft_core::{Grasp, Hold, Item, Joint, Local, Rig, RigError, RigFile, Side, Skin};
+//! use std::sync::Arc;
+//! use haft_core::{Action, Carrier, Fit, Item, Joint, Local, Place, Rig, RigError, RigFile, Side, Skin};
 //!
-//! /// Once for each character model and item.
-//! fn prepare(joints: &[Joint], skin: &Skin, sword: &Item) -> Result<(Rig, Option<Grasp>), RigError> {
-//!     let rig = Rig::new(joints, skin, &RigFile::default())?;
-//!     let hand = rig.hand(Side::Right)?;
-//!     let grasp = Hold::of(sword, 0).map(|hold| hand.grasp(&hold, rig.item_scale()));
-//!     Ok((rig, grasp))
+//! /// Make one `Rig` for each model and one `Fit` for each item on it, and share them.
+//! fn arm(joints: &[Joint], skin: &Skin, sword: Arc<Item>) -> Result<Carrier, RigError> {
+//!     let rig = Arc::new(Rig::new(joints, skin, &RigFile::default())?);
+//!     let fit = Arc::new(Fit::new(rig.clone(), sword));
+//!     let mut carrier = Carrier::new(rig);
+//!     carrier.carry(&[(fit, Place::Drawn)], Side::Right);
+//!     Ok(carrier)
 //! }
 //!
-//! /// Every frame, after animation. Returns where the sword is, in the model's space.
-//! fn hold(rig: &Rig, grasp: &Grasp, pose: &mut [Local]) -> Affine3A {
-//!     grasp.apply(pose, 1.0);
-//!     grasp.item().model_from_item(rig.model_from_joint(pose, grasp.item().joint()))
+//! /// Every frame, after animation.
+//! fn pose(carrier: &mut Carrier, pose: &mut [Local], seconds: f32) {
+//!     carrier.place(pose, &Action::default(), seconds);
+//!     Side::BOTH.into_iter().for_each(|side| carrier.close_fingers(pose, side));
+//!     for (item, placed) in carrier.placed() {
+//!         println!("{} is at {:?} in the model's space", item.name, placed.item);
+//!     }
 //! }
 //! ```
 //!
-//! [`Rig::reach`] brings a second hand to its grip, [`Archery`] draws a bow, [`Steadier`] keeps a staff still, and
-//! [`Rig::stow`] hangs items on the body. None of the per-frame calls allocates.
+//! A [`Carrier`] is made of parts that also work alone. [`Hand::grasp`] closes a hand, [`Rig::reach`] brings it to a
+//! place, [`Archery`] draws a bow, [`Steadier`] keeps a staff still, and [`Rig::stow`] hangs items on the body.
+//! [`viewmodel`] moves a first-person weapon.
 //!
 //! # The item frame
 //!
@@ -32,6 +37,8 @@
 
 mod archery;
 mod bow;
+mod carry;
+mod easing;
 mod grasp;
 mod grip;
 mod hand;
@@ -41,9 +48,11 @@ mod reach;
 mod rig;
 mod skeleton;
 mod stow;
+pub mod viewmodel;
 
 pub use archery::Archery;
 pub use bow::{Bow, BowPose};
+pub use carry::{Action, Carrier, Fit, Place, Placed};
 pub use grasp::{FINGER_LIMITS, Grasp, Hold, THUMB_LIMITS, ThumbPlace};
 pub use grip::{Grip, GripForm, GripSurface};
 pub use hand::Hand;

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::skeleton::unscaled;
-use crate::{Arm, Attachment, Local, Rig};
+use crate::skeleton::{frame, unscaled};
+use crate::{Arm, Attachment, Grasp, Local, Rig};
 
 /// The share of its length that an arm may straighten to. At the full length the elbow would snap.
 const STRAIGHTEST: f32 = 0.9995;
@@ -60,6 +60,43 @@ impl Rig {
         self.turn(pose, arm.elbow, at_elbow);
         self.turn(pose, arm.wrist, whole_turn * (at_elbow * at_shoulder).inverse());
         (shoulder.distance(target) - span).abs()
+    }
+
+    /// Where what a hand holds is, in the model's space.
+    pub fn held_place(&self, pose: &[Local], grasp: &Grasp) -> Affine3A {
+        grasp.item().model_from_item(self.model_from_joint(pose, grasp.item().joint()))
+    }
+
+    /// From shoulder to wrist when it is straight, in the model's units.
+    pub fn arm_length(&self, arm: &Arm) -> f32 {
+        self.tree.distance(arm.shoulder, arm.elbow) + self.tree.distance(arm.elbow, arm.wrist)
+    }
+
+    /// A place for a held item, to [`Rig::reach`] for where no clip gives one. `None` on a rig with no body.
+    ///
+    /// Its grip is at `from_shoulder`, in arm's lengths. That, its `tip` and its `working_side` are all given as outwards
+    /// on this arm's side, up, and forward.
+    pub fn before_shoulder(
+        &self,
+        pose: &[Local],
+        arm: &Arm,
+        from_shoulder: Vec3,
+        tip: Vec3,
+        working_side: Vec3,
+    ) -> Option<Affine3A> {
+        let in_model = |vector| self.beside_body(arm, vector);
+        let shoulder = Vec3::from(self.model_from_joint(pose, arm.shoulder).translation);
+        let grip = shoulder + in_model(from_shoulder)? * self.arm_length(arm);
+        Some(
+            frame(grip, in_model(tip)?, in_model(working_side)?) * Affine3A::from_scale(Vec3::splat(self.item_scale())),
+        )
+    }
+
+    /// A vector that is given as outwards on an arm's side, up, and forward, in the model's space.
+    pub fn beside_body(&self, arm: &Arm, vector: Vec3) -> Option<Vec3> {
+        let model_from_body = self.torso().ok()?.model_from_body;
+        let outwards = model_from_body.inverse().transform_point3(self.tree.at(arm.shoulder)).x.signum();
+        Some(model_from_body.transform_vector3(vector * Vec3::new(outwards, 1.0, 1.0)))
     }
 
     /// Turns a joint about itself by a rotation given in the model's space.

@@ -29,6 +29,26 @@ impl Local {
         Self { translation, rotation: if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY }, scale }
     }
 
+    /// This saved joint as it was when its skin was bound, given the skin's inverse bind matrices for it and its parent.
+    ///
+    /// Such matrices often have a unit or a mesh's quantisation folded in, so one alone means little. Between a joint
+    /// and its parent all that cancels. Where they still make no sense, the joint stays as it was saved.
+    pub fn as_bound(self, parent_from_mesh: Affine3A, joint_from_mesh: Affine3A) -> Self {
+        /// A joint whose bound and saved sizes or places differ by less than this share is the same, saved again.
+        const SAME: f32 = 0.1;
+        let parent_from_joint = parent_from_mesh * joint_from_mesh.inverse();
+        let bound = Self::from_affine(parent_from_joint * Affine3A::from_scale(self.scale.recip()));
+        if !(parent_from_joint.is_finite() && bound.scale.abs_diff_eq(Vec3::ONE, SAME)) {
+            return self;
+        }
+        let has_moved = bound.translation.distance(self.translation) > SAME * self.translation.length();
+        Self {
+            translation: if has_moved { bound.translation } else { self.translation },
+            rotation: bound.rotation,
+            ..self
+        }
+    }
+
     /// The same joint after a turn and a shift given in its parent's space. Its scale, mirrored or not, is untouched.
     #[inline]
     pub(crate) fn moved(self, motion: Affine3A) -> Self {

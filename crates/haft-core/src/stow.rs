@@ -97,6 +97,31 @@ impl Stowed {
 }
 
 impl Slot {
+    /// Every slot.
+    pub const ALL: &[Self] = &[
+        Self::OffHip,
+        Self::MainHip,
+        Self::OffShoulder,
+        Self::MainShoulder,
+        Self::Back,
+        Self::SmallOfBack,
+        Self::OffBelt,
+        Self::MainBelt,
+    ];
+
+    /// The name used in specs and sockets files.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::OffHip => "off_hip",
+            Self::MainHip => "main_hip",
+            Self::OffShoulder => "off_shoulder",
+            Self::MainShoulder => "main_shoulder",
+            Self::Back => "back",
+            Self::SmallOfBack => "small_of_back",
+            Self::OffBelt => "off_belt",
+            Self::MainBelt => "main_belt",
+        }
+    }
     fn is_on_upper_back(self) -> bool {
         matches!(self, Self::OffShoulder | Self::MainShoulder | Self::Back)
     }

@@ -44,6 +44,7 @@ pub fn export(item: &mut Item, folder: &str, low: &Low, maps: Maps, source: &Sou
     let path = |suffix: Suffix| format!("{folder}/{}", suffix.after(&item.name));
     let mut files = vec![(Suffix::MODEL.after(&item.name), glb.into_bytes())];
     (item.files.model, item.files.proof) = (path(Suffix::MODEL), path(Suffix::PROOF));
+    item.files.checksum = blake3::hash(&files[0].1).to_hex()[..16].to_owned();
     if budget.compress {
         let maps = model.images.iter().zip(CONTENTS).zip(Suffix::MAPS);
         files.extend(maps.map(|((image, content), suffix)| (suffix.after(&item.name), image.to_ktx2(content))));

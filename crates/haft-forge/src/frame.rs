@@ -4,17 +4,19 @@ use glam::Vec3;
 use haft_core::{Item, Kind};
 
 use crate::measure::cloud::Cloud;
+use crate::measure::handle::plain_shaft;
 use crate::measure::profile::Profile;
 use crate::measure::{self, Measured, sockets};
 use crate::numbers::spread;
 use crate::reshape::Reshape;
 use crate::source::Source;
-use crate::{Error, Spec, bow};
+use crate::{Error, Ruler, Spec, bow};
 
 pub struct Framed {
     /// Lacks what only the reduced mesh can tell.
     pub item: Item,
     pub profile: Profile,
+    pub ruler: Ruler,
 }
 
 pub fn frame(
@@ -30,7 +32,10 @@ pub fn frame(
     named.values_mut().for_each(|point| *point = item_from_source.transform_point3(*point));
 
     let length = spread(source.shape.positions.iter().map(|position| position.dot(spec.kind.length_axis())));
-    if let Some(reshape) = Reshape::new(spec, &profile, length)? {
+    let reshape = Reshape::new(spec, &profile, length)?;
+    let span = spec.stretch.and_then(|stretch| stretch.span).unwrap_or_else(|| plain_shaft(&profile));
+    let ruler = Ruler::new(profile.bottom, profile.length, span, reshape.as_ref().map_or(1.0, Reshape::stretch_factor));
+    if let Some(reshape) = reshape {
         source.deform(|point| reshape.at(point));
         named.values_mut().for_each(|point| *point = reshape.point(*point));
         for grip in &mut grips {
@@ -54,5 +59,5 @@ pub fn frame(
     }
     item.sockets.extend(named);
     source.make_normals();
-    Ok(Framed { item, profile })
+    Ok(Framed { item, profile, ruler })
 }

@@ -28,6 +28,7 @@ mod proof;
 mod reduce;
 mod report;
 mod reshape;
+mod ruler;
 mod set;
 mod source;
 mod spec;
@@ -41,6 +42,7 @@ pub use error::Error;
 pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport};
 pub use pipeline::{Built, build};
 pub use report::{Figures, Report, Stage};
+pub use ruler::Ruler;
 pub use set::{Output, find_models, find_specs, load_item};
 pub use spec::{
     Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, draft_spec, guess_kind, is_spec_path,

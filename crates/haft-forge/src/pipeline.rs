@@ -80,7 +80,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
 
     on_stage(Stage::Measure);
     let measured = measure(&source, spec);
-    let Framed { mut item, profile } = frame(&mut source, measured, spec, &mut warnings)?;
+    let Framed { mut item, profile, ruler } = frame(&mut source, measured, spec, &mut warnings)?;
     let budget = spec.budget(source.shape.extent());
 
     on_stage(Stage::Reduce);
@@ -112,6 +112,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
         padding: low.atlas.padding,
         mean_error: low.deviation.mean,
         worst_error: low.deviation.worst,
+        ruler,
     };
     let sheet = proof::sheet(reloaded, &item, &profile, &figures, &warnings, budget.is_draft);
     files.push((Suffix::PROOF.after(&item.name), sheet.to_png()));

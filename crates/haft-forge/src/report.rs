@@ -6,6 +6,8 @@ use std::fmt;
 use haft_core::Item;
 use serde::{Deserialize, Serialize};
 
+use crate::Ruler;
+
 /// What a build is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -76,6 +78,8 @@ pub struct Figures {
     pub mean_error: f32,
     /// The same, at the worst point sampled.
     pub worst_error: f32,
+    /// Where a spec's shares of the length are on it.
+    pub ruler: Ruler,
 }
 
 /// How an item turned out.

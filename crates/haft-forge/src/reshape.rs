@@ -74,6 +74,10 @@ impl<'a> Reshape<'a> {
         self.profile_from_item.inverse() * local * self.profile_from_item
     }
 
+    pub fn stretch_factor(&self) -> f32 {
+        self.stretch.map_or(1.0, |(_, factor)| factor)
+    }
+
     pub fn point(&self, point_in_item: Vec3) -> Vec3 {
         self.at(point_in_item).transform_point3(point_in_item)
     }

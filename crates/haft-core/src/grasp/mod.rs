@@ -72,13 +72,11 @@ impl Hold {
 
     /// The way that an item's kind and data say to hold its main grip, numbered 0, or another.
     pub fn of(item: &Item, grip: usize) -> Option<Self> {
-        if item.kind == Kind::Arrow {
-            return Some(Self::string());
-        }
         let mut hold = Self::fist(item.grips.get(grip)?.clone());
         hold.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
         hold.thumb = item.thumb;
         match item.kind {
+            Kind::Arrow => return Some(Self::string()),
             _ if hold.grip.form == GripForm::Spine => (hold.style, hold.roll) = (Style::Spine, 0.75),
             Kind::Gun if grip == 0 => {
                 let in_grip =
@@ -107,6 +105,8 @@ pub struct Grasp {
     item: Attachment,
     bends: [[f32; 3]; 5],
     knuckle_height: f32,
+    /// The way that the hand points, from wrist to knuckles, in the item frame.
+    pub(crate) pointing: Vec3,
 }
 
 impl Hand {
@@ -154,6 +154,7 @@ impl Hand {
             joints: below.into_iter().chain(beside).map(solved).collect(),
             item: Attachment::new(self.wrist(), self.model_from_wrist, self.model_from_hand() * hand_from_item),
             bends: closing.poses.map(|pose| pose.bends),
+            pointing: hand_from_item.inverse().transform_vector3(Vec3::Z),
             knuckle_height: (closing.ends(1, 0)[0].y + index.radius) / item_scale,
         }
     }

@@ -4,3 +4,4 @@ mod anatomy;
 mod body;
 mod carrying;
 mod gripping;
+mod viewmodel;

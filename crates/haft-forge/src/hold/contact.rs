@@ -24,6 +24,8 @@ pub struct Contact {
     pub palm_gap: f32,
     /// From each digit's last segment to the item, thumb first. A thumb may rest on the fingers instead.
     pub tip_gaps: Vec<f32>,
+    /// How deep each digit goes into the item, thumb first.
+    pub digit_sinkings: Vec<f32>,
 }
 
 impl Contact {
@@ -72,8 +74,11 @@ impl Contact {
         let to_fingers =
             of(digits[0][digits[0].len() - 1]).flat_map(|thumb| on_fingers().map(|finger| thumb.1.distance(finger.1)));
         tip_gaps[0] = to_fingers.fold(tip_gaps[0], f32::min);
+        let sinking =
+            |digit: &Vec<usize>| digit.iter().flat_map(|&joint| of(joint)).fold(0.0_f32, |most, it| most.max(-it.2));
         Self {
             hand: hand.side(),
+            digit_sinkings: digits.iter().map(|digit| sinking(digit) / scale).collect(),
             sinking: samples.iter().fold(0.0_f32, |most, sample| most.max(-sample.2)) / scale,
             palm_gap: gap(hand.wrist()) / scale,
             tip_gaps: tip_gaps.into_iter().map(|gap| gap / scale).collect(),

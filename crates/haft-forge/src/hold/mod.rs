@@ -103,15 +103,10 @@ impl Figure {
             self.clip(name)?.sample(options.time, &mut pose);
         }
         let posed = posing::pose(&self.rig, pose, &items, options).map_err(|error| rig_error(&self.path, error))?;
-        let model_of =
-            |placed: &Placed| Ok(haft_io::read(&in_folder(&folders[placed.entry], &placed.item.files.model))?.model);
-        let models = posed.placed.iter().map(model_of).collect::<Result<Vec<_>, Error>>()?;
+        let models = posed.placed.iter().map(|placed| placed.model(&folders[placed.entry]));
+        let models = models.collect::<Result<Vec<_>, _>>()?;
 
         let motions = self.character.motions(&posed.pose);
-        let fits = |(placed, model): (&Placed, &Model)| placed.bone_motions.len() == model.bones.len();
-        if let Some((placed, _)) = posed.placed.iter().zip(&models).find(|&pair| !fits(pair)) {
-            return Err(Error::new(&folders[placed.entry], "its model and its data disagree", "build it again"));
-        }
         let carried =
             posed.placed.iter().zip(&models).map(|(placed, model)| self.carried(placed, model, &posed, &motions));
         let report = HoldReport {
@@ -122,6 +117,16 @@ impl Figure {
         self.write(out, &self.posed_file(&posed, &models))?;
         self.write(&report.picture, &picture::draw(self, &posed, &models, &motions, &report).to_png())?;
         Ok(report)
+    }
+
+    /// How each hand sits on the item in a folder, with nothing written.
+    pub fn contacts(&self, folder: &Path) -> Result<Vec<Contact>, Error> {
+        let (items, pose) = ([load_item(folder)?], self.rig.reference_pose().to_vec());
+        let posed = posing::pose(&self.rig, pose, &items, &HoldOptions::default());
+        let posed = posed.map_err(|error| rig_error(&self.path, error))?;
+        let Some(held) = posed.placed.iter().find(|placed| !placed.hands.is_empty()) else { return Ok(Vec::new()) };
+        let model = held.model(folder)?;
+        Ok(self.carried(held, &model, &posed, &self.character.motions(&posed.pose)).contacts)
     }
 
     fn clip(&self, name: &str) -> Result<&Clip, Error> {
@@ -252,6 +257,13 @@ pub struct Carried {
 }
 
 impl Placed<'_> {
+    fn model(&self, folder: &Path) -> Result<Model, Error> {
+        let model = haft_io::read(&in_folder(folder, &self.item.files.model))?.model;
+        if model.bones.len() != self.bone_motions.len() {
+            return Err(Error::new(folder, "its model and its data disagree", "build it again"));
+        }
+        Ok(model)
+    }
     /// The parts of the item's model, bent and put at one of its places.
     fn posed(&self, model: &Model, model_from_item: Affine3A) -> Vec<Part> {
         let mut parts = model.parts.clone();

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use glam::{Affine3A, Mat3, Vec3};
-use haft_core::{Archery, Arm, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
+use glam::{Affine3A, Vec3};
+use haft_core::{Archery, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
 
 use super::HoldOptions;
 
-/// Radians. A clip whose other hand is this nearly behind the bow is drawing it.
-const ARCHERY_CONE: f32 = 0.8;
 /// The longest draw that a character can make, in lengths of its arm.
 const DRAW_IN_ARMS: f32 = 1.35;
 
@@ -95,7 +93,7 @@ impl<'a> Posing<'a, '_> {
     fn close(&mut self, grasp: &Grasp) -> Affine3A {
         grasp.apply(&mut self.posed.pose, 1.0);
         self.posed.finger_joints.extend(grasp.joints());
-        grasp.item().model_from_item(self.rig.model_from_joint(&self.posed.pose, grasp.item().joint()))
+        self.rig.held_place(&self.posed.pose, grasp)
     }
 
     fn place(&mut self, entry: usize, item: &'a Item, joint: usize, places: Vec<Affine3A>) -> &mut Placed<'a> {
@@ -110,14 +108,14 @@ impl<'a> Posing<'a, '_> {
         if let Some((share, archery)) = self.options.draw.zip(Archery::new(item, &grasp, side)) {
             return self.draw(entry, item, side, &grasp, archery, share);
         }
-        let second = Hold::of(item, 1).filter(|_| item.grips.len() > 1 && !self.is_busy[side.other() as usize]);
+        let second = Hold::of(item, 1).filter(|_| !self.is_busy[side.other() as usize]);
         let second = second.zip(self.rig.arm(side.other()).ok());
         if let Some((_, arm)) = second.as_ref().filter(|_| self.options.clip.is_none()) {
             // In the reference pose the hands are too far apart. Across the body, the other hand can reach it.
             if item.kind == Kind::Gun {
                 self.stand(side, &grasp, Vec3::new(-0.05, -0.4, 0.45), Vec3::Y, Vec3::new(-0.8, 0.0, 0.6));
             } else {
-                let apart = item.grips[1].point.y * self.rig.item_scale() / self.arm_length(arm);
+                let apart = item.grips[1].point.y * self.rig.item_scale() / self.rig.arm_length(arm);
                 let tip = Vec3::new(-0.7 * apart.signum(), 1.0, 0.05).normalize();
                 self.stand(side, &grasp, Vec3::new(-0.3, -0.45, 0.6) - tip * apart / 2.0, tip, Vec3::Z);
             }
@@ -151,14 +149,11 @@ impl<'a> Posing<'a, '_> {
             self.stand(side, grasp, Vec3::new(1.08, 0.12, 0.3), Vec3::Y, Vec3::X);
         }
         let (mut model_from_bow, hook) = (self.close(grasp), self.grasp(&Hold::string(), side.other())?);
-        let in_clip =
-            Vec3::from(hook.item().model_from_item(self.rig.model_from_joint(&self.posed.pose, arm.wrist)).translation);
+        let in_clip = Vec3::from(self.rig.held_place(&self.posed.pose, &hook).translation);
         let in_bow = model_from_bow.inverse().transform_point3(in_clip);
         // An archery clip has its own idea of full draw, and of where the elbow goes.
-        let is_archery = self.options.clip.is_some()
-            && in_bow.z < bow.nocking_point.z
-            && in_bow.angle_between(Vec3::NEG_Z) < ARCHERY_CONE;
-        let mut draw_length = bow.draw_length.min(DRAW_IN_ARMS * self.arm_length(arm) / self.rig.item_scale());
+        let is_archery = self.options.clip.is_some() && archery.is_in_line(in_bow);
+        let mut draw_length = bow.draw_length.min(DRAW_IN_ARMS * self.rig.arm_length(arm) / self.rig.item_scale());
         if is_archery {
             self.rig.reach(
                 &mut self.posed.pose,
@@ -190,24 +185,12 @@ impl<'a> Posing<'a, '_> {
 
     /// Brings a held item to a place from its shoulder, in arm's lengths. Vectors are outwards, up and forward.
     fn stand(&mut self, side: Side, grasp: &Grasp, from_shoulder: Vec3, tip: Vec3, working_side: Vec3) {
-        let (Ok(arm), Ok(torso)) = (self.rig.arm(side), self.rig.torso()) else { return };
-        let at = |joint| Vec3::from(self.rig.model_from_joint(&self.posed.pose, joint).translation);
-        let length = self.arm_length(arm);
-        let outwards = torso.model_from_body.inverse().transform_point3(at(arm.shoulder)).x.signum();
-        let in_model = |vector: Vec3| torso.model_from_body.transform_vector3(vector * Vec3::new(outwards, 1.0, 1.0));
-        let axes: Mat3 = crate::measure::cloud::basis(in_model(tip).normalize(), in_model(working_side));
-        let wanted = Affine3A::from_mat3_translation(
-            axes * self.rig.item_scale(),
-            at(arm.shoulder) + in_model(from_shoulder) * length,
-        );
-        let elbow = in_model(Vec3::new(0.4, -1.0, -0.5));
-        self.rig.reach(&mut self.posed.pose, arm, grasp.item(), wanted, Some(elbow), 1.0);
-    }
-
-    fn arm_length(&self, arm: &Arm) -> f32 {
-        let [shoulder, elbow, wrist] = [arm.shoulder, arm.elbow, arm.wrist]
-            .map(|joint| self.rig.model_from_joint(&self.posed.pose, joint).translation);
-        shoulder.distance(elbow) + elbow.distance(wrist)
+        let Ok(arm) = self.rig.arm(side) else { return };
+        let Some(wanted) = self.rig.before_shoulder(&self.posed.pose, arm, from_shoulder, tip, working_side) else {
+            return;
+        };
+        let elbow = self.rig.beside_body(arm, Vec3::new(0.4, -1.0, -0.5));
+        self.rig.reach(&mut self.posed.pose, arm, grasp.item(), wanted, elbow, 1.0);
     }
 
     /// A clip has its own idea of where the elbow goes.

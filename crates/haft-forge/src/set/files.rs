@@ -62,7 +62,9 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let staging = staging_in(path.parent().unwrap_or(Path::new(".")))?;
     let fresh = staging.path().join("file");
     write_through(&fresh, bytes)?;
-    fs::rename(fresh, path)
+    fs::rename(fresh, path)?;
+    // Bevy's watcher ignores a rename, but not a change of time.
+    fs::File::options().append(true).open(path)?.set_modified(std::time::SystemTime::now())
 }
 
 /// Writes the files, each a name and its bytes, beside the item's folder, and then swaps them in.

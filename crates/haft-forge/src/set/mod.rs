@@ -76,6 +76,12 @@ impl Output {
         is_whole.then(|| record.into_report(item))
     }
 
+    /// Builds and saves an item unless it is [current](Output::current).
+    pub fn update(&self, spec: &Spec) -> Result<Report, Error> {
+        self.current(spec)
+            .map_or_else(|| crate::build(spec, |_| {}).and_then(|built| self.save(&built).map(|_| built.report)), Ok)
+    }
+
     /// The files whose change may call for a new build of a spec, whether they exist or not.
     pub fn inputs(&self, spec: &Spec) -> Vec<PathBuf> {
         let recorded = Record::load(&self.0.join(&spec.name)).into_iter().flat_map(Record::into_paths);

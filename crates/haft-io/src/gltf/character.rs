@@ -1,6 +1,6 @@
 //! A glTF file as a character.
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use haft_core::{Influence, Joint, Local, RigFile, Skin};
 use serde_json::Value;
 
@@ -9,9 +9,6 @@ use super::{Glb, Gltf, bad, entry};
 use crate::error::Fault;
 use crate::textures::Textures;
 use crate::{Character, Clip, Track};
-
-/// A joint whose bound and saved sizes or places differ by less than this share is the same joint, saved again.
-const SAME: f32 = 0.1;
 
 impl Gltf<'_> {
     pub(super) fn character(&self, textures: &mut Textures) -> Result<Character, Fault> {
@@ -78,8 +75,6 @@ impl Gltf<'_> {
         Ok(parents)
     }
 
-    /// Inverse bind matrices often have a unit or a mesh's quantisation folded in, so one alone means little. Between a
-    /// joint and its parent in the same skin, all that cancels.
     fn reference_pose(&self, node_pose: &[Local], parents: &[Option<usize>]) -> Result<Vec<Local>, Fault> {
         let mut reference = node_pose.to_vec();
         for skin in self.document.skins.iter().rev().filter(|skin| skin.inverse_bind_matrices.is_some()) {
@@ -87,14 +82,7 @@ impl Gltf<'_> {
             for (own, &node) in skin.joints.iter().enumerate() {
                 let above = *entry(parents, node, "node")?;
                 let Some(parent) = skin.joints.iter().position(|&joint| Some(joint) == above) else { continue };
-                let bound: Affine3A = joint_from_mesh[parent] * joint_from_mesh[own].inverse();
-                let saved = node_pose[node];
-                let turn = Local::from_affine(bound * Affine3A::from_scale(saved.scale.recip()));
-                if bound.is_finite() && turn.scale.abs_diff_eq(Vec3::ONE, SAME) {
-                    let has_moved = turn.translation.distance(saved.translation) > SAME * saved.translation.length();
-                    let translation = if has_moved { turn.translation } else { saved.translation };
-                    reference[node] = Local { translation, rotation: turn.rotation, ..saved };
-                }
+                reference[node] = node_pose[node].as_bound(joint_from_mesh[parent], joint_from_mesh[own]);
             }
         }
         Ok(reference)

@@ -53,7 +53,12 @@ impl Glb {
 
     /// Adds a mesh that no scene shows, made of the model's materials. Returns its index in the file.
     pub fn add_mesh(&mut self, name: &str, parts: &[Part]) -> usize {
-        self.add_mesh_of(name, parts, 0)
+        let mesh = self.add_mesh_of(name, parts, 0);
+        // Bevy drops the weights of a mesh that no node skins.
+        if self.count("skins") > 0 {
+            self.push("nodes", json!({ "name": name, "mesh": mesh, "skin": 0 }));
+        }
+        mesh
     }
 
     pub(super) fn add_mesh_of(&mut self, name: &str, parts: &[Part], first_material: usize) -> usize {

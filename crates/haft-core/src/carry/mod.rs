@@ -1,0 +1,128 @@
+//! Everything that one character carries, posed each frame from its animation and a little game state.
+
+mod drawing;
+mod fit;
+mod hands;
+mod load;
+
+use std::sync::Arc;
+
+pub use self::fit::Fit;
+use self::fit::Part;
+pub use self::hands::Place;
+use self::hands::{Fingers, share_hands};
+use self::load::Load;
+pub use self::load::Placed;
+use crate::{Item, Local, Rig, Side};
+
+/// Seconds for an item to pass between its slot and a hand, and for the fingers to close or open.
+const HANDING_TIME: f32 = 0.25;
+/// Metres a second at which slung items give way to something worn.
+const GIVING_WAY: f32 = 1.0;
+
+/// What a character is doing with what it carries.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whether the free hand has a drawn bow's string.
+    pub is_string_held: bool,
+    /// While a spell is cast, a staff is held still and a second hand leaves its grip.
+    pub is_casting: bool,
+    /// Metres by which something worn, such as a glider pack, stands off the back.
+    pub worn_depth: f32,
+}
+
+/// One character's items. Each frame, after animation, call [`Carrier::place`] and then [`Carrier::close_fingers`].
+#[derive(Clone, Debug)]
+pub struct Carrier {
+    rig: Arc<Rig>,
+    main: Side,
+    loads: Vec<Load>,
+    fingers: [Fingers; 2],
+    /// `None` until the first frame, in which nothing blends.
+    worn_depth: Option<f32>,
+}
+
+impl Carrier {
+    /// A character that carries nothing.
+    pub fn new(rig: Arc<Rig>) -> Self {
+        Self { rig, main: Side::Right, loads: Vec::new(), fingers: Default::default(), worn_depth: None }
+    }
+
+    /// Says what is carried, whenever that changes. `main` is the dominant hand.
+    ///
+    /// An item that was carried before blends to its new place, and one that finds no free hand is stowed. Slots go in
+    /// the order given, and an item keeps its slot while it is drawn.
+    pub fn carry(&mut self, items: &[(Arc<Fit>, Place)], main: Side) {
+        let wishes = Vec::from_iter(items.iter().map(|(fit, place)| (&**fit.item(), *place)));
+        let hands = share_hands(&wishes, main, Side::BOTH.map(|side| self.rig.hand(side).is_ok()));
+        let with_quivers = wishes.iter().flat_map(|&(item, _)| std::iter::once(item).chain(item.quiver.as_deref()));
+        let mut slots = self.rig.stow(&Vec::<&Item>::from_iter(with_quivers), main).unwrap_or_default().into_iter();
+
+        let mut before = std::mem::take(&mut self.loads);
+        for ((fit, _), hand) in items.iter().zip(hands) {
+            let kept = before.iter().position(|load| load.fit.item().name == fit.item().name);
+            let mut load = kept.map_or_else(|| Load::new(fit.clone(), hand), |kept| before.remove(kept));
+            load.refit(fit);
+            (load.placed.hand, load.stowed) = (hand, slots.next().flatten());
+            load.quiver = fit.item().quiver.as_ref().and_then(|_| slots.next()?);
+            self.loads.push(load);
+        }
+        self.main = main;
+    }
+
+    /// Steadies a staff, brings a second hand to its grip or to the string, and places every item.
+    ///
+    /// It reads the joints from the wrists up to the root, and turns only shoulders, elbows and wrists. `seconds` have
+    /// passed since the last call.
+    pub fn place(&mut self, pose: &mut [Local], action: &Action, seconds: f32) {
+        let seconds = if self.worn_depth.is_some() { seconds } else { f32::INFINITY };
+        let (was, step) = (self.worn_depth.unwrap_or(0.0), GIVING_WAY * seconds.max(0.0));
+        let worn_depth = *self.worn_depth.insert(action.worn_depth.max(0.0).clamp(was - step, was + step));
+
+        let mut grips = Side::BOTH.map(|side| self.load_in(side).map(|load| (load, Part::MainGrip)));
+        for (index, load) in self.loads.iter_mut().enumerate() {
+            let other = load.placed.hand.map(Side::other).filter(|&other| grips[other as usize].is_none());
+            if let Some((part, other)) = load.pose_arms(&self.rig, pose, action, other.is_some(), seconds).zip(other) {
+                grips[other as usize] = Some((index, part));
+            }
+        }
+        for (side, grip) in Side::BOTH.into_iter().zip(grips) {
+            let wanted = grip.and_then(|(load, part)| self.loads[load].grasp(side, part));
+            self.fingers[side as usize].ease(wanted, seconds / HANDING_TIME);
+        }
+        for load in &mut self.loads {
+            load.place(&self.rig, pose, action.is_string_held, worn_depth * self.rig.item_scale());
+        }
+    }
+
+    /// Replaces one hand's fingers. It may be skipped for a character that is too small to see.
+    pub fn close_fingers(&self, pose: &mut [Local], side: Side) {
+        self.fingers[side as usize].apply(pose);
+    }
+
+    /// Whether a hand's fingers are wholly the clip's.
+    pub fn is_open(&self, side: Side) -> bool {
+        self.fingers[side as usize].is_open()
+    }
+
+    /// Each item and where it is, in the order that they were given.
+    pub fn placed(&self) -> impl Iterator<Item = (&Arc<Item>, &Placed)> {
+        self.loads.iter().map(|load| (load.fit.item(), &load.placed))
+    }
+
+    /// The hand that a spell leaves from: one with no item of its own, and the dominant one if both are empty.
+    pub fn casting_hand(&self) -> Option<Side> {
+        let is_empty = |&side: &Side| self.rig.hand(side).is_ok() && self.load_in(side).is_none();
+        [self.main, self.main.other()].into_iter().find(is_empty)
+    }
+
+    /// The character's anatomy.
+    pub fn rig(&self) -> &Arc<Rig> {
+        &self.rig
+    }
+
+    fn load_in(&self, side: Side) -> Option<usize> {
+        self.loads.iter().position(|load| load.placed.hand == Some(side))
+    }
+}

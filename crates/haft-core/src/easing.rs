@@ -1,0 +1,42 @@
+//! Smooth changes that take the same time at any frame rate.
+
+use glam::Affine3A;
+
+use crate::Local;
+
+/// A weight that moves between 0 and 1, starting and ending gently.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Eased(f32);
+
+impl Eased {
+    pub fn at(is_on: bool) -> Self {
+        Self(is_on.into())
+    }
+
+    /// Moves by `step`, a share of the whole way, and returns the new weight.
+    pub fn ease(&mut self, is_on: bool, step: f32) -> f32 {
+        let step = step.max(0.0);
+        self.0 = if is_on { (self.0 + step).min(1.0) } else { (self.0 - step).max(0.0) };
+        self.get()
+    }
+
+    pub fn get(self) -> f32 {
+        self.0 * self.0 * (3.0 - 2.0 * self.0)
+    }
+}
+
+/// Exactly `from` at 0, and exactly `to` at 1.
+pub(crate) fn between(from: Affine3A, to: Affine3A, share: f32) -> Affine3A {
+    if share <= 0.0 {
+        return from;
+    }
+    if share >= 1.0 {
+        return to;
+    }
+    let [from, to] = [from, to].map(Local::from_affine);
+    Affine3A::from_scale_rotation_translation(
+        from.scale.lerp(to.scale, share),
+        from.rotation.slerp(to.rotation, share),
+        from.translation.lerp(to.translation, share),
+    )
+}
