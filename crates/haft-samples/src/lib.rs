@@ -2,10 +2,12 @@
 //!
 //! [`write_set`] writes the weapons as raw sources, with their specs. [`mannequin()`] makes a figure to hold them.
 
+mod demo;
 mod kit;
 mod mannequin;
 mod set;
 mod weapons;
 
-pub use crate::mannequin::{Physique, mannequin};
+pub use crate::demo::write_demo;
+pub use crate::mannequin::{Physique, first_person_arms, mannequin};
 pub use crate::set::write_set;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use haft_forge::{Figure, HoldOptions, Output};
-use haft_samples::Physique;
+
 use miette::miette;
 
 use crate::{Outcome, build};
@@ -20,18 +20,11 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let sources = arguments.out.join("sources");
-    // They are there to be played with, so a second run keeps any edits.
     if !sources.exists() {
         eprintln!("Making the sample models in {}", sources.display());
-        let made = std::fs::create_dir_all(&arguments.out).and_then(|()| {
-            let staging = tempfile::tempdir_in(&arguments.out)?;
-            let fresh = staging.path().join("sources");
-            std::fs::create_dir(&fresh)?;
-            haft_samples::write_set(&fresh)?;
-            std::fs::rename(fresh, &sources)
-        });
-        made.map_err(|error| cannot_write(&sources, &error))?;
     }
+    haft_samples::write_demo(&arguments.out)
+        .map_err(|error| miette!(help = "choose another `--out`", "{}: {error}", arguments.out.display()))?;
     let out = arguments.out.join("items");
     let is_built = build::run(&build::Arguments {
         paths: vec![sources],
@@ -50,14 +43,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
     let scenes: [(_, _, _, &[_]); 2] = [
-        ("adventurer", Physique::Human, None, &["sword", "tome", "bow", "staff", "pistol"]),
-        ("goblin_archer", Physique::Goblin, Some(1.0), &["bow", "axe"]),
+        ("adventurer", "human.glb", None, &["sword", "tome", "bow", "staff", "pistol"]),
+        ("goblin_archer", "goblin.glb", Some(1.0), &["bow", "axe"]),
     ];
-    for (name, physique, draw, carried) in scenes {
-        let body = folder.join(format!("{physique:?}.glb").to_lowercase());
-        if !body.exists() {
-            std::fs::write(&body, haft_samples::mannequin(physique)).map_err(|error| cannot_write(&body, &error))?;
-        }
+    for (name, body, draw, carried) in scenes {
+        let body = folder.join(body);
         let mut options = HoldOptions::default();
         (options.clip, options.time, options.draw) =
             (Some(if draw.is_some() { "draw" } else { "idle" }.to_owned()), 1.0, draw);
@@ -66,8 +56,4 @@ fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
         println!("Open {}", report.picture.display());
     }
     Ok(())
-}
-
-fn cannot_write(path: &Path, error: &std::io::Error) -> miette::Report {
-    miette!(help = "choose another `--out`", "{}: {error}", path.display())
 }

@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec3};
 use haft_io::Material;
 
 use super::pattern::{mottle, noise};
-use super::ramp;
+use super::smoothstep;
 
 /// A material and the way that its colour varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,14 +49,14 @@ impl Finish {
         match self {
             Self::Wood => {
                 let figure = 0.6 * mottle(streaks(7.0, 110.0)) + 0.4 * noise(streaks(1.1, 30.0));
-                Vec3::new(0.46, 0.39, 0.35).lerp(Vec3::ONE, ramp(0.25, 0.8, figure))
+                Vec3::new(0.46, 0.39, 0.35).lerp(Vec3::ONE, smoothstep(0.25, 0.8, figure))
             }
             Self::Steel => {
                 let watering = (mottle(streaks(14.0, 34.0)) * 42.0).sin();
                 Vec3::new(0.17, 0.185, 0.215) * (1.0 + 0.1 * watering)
             }
-            Self::Gold => Vec3::new(0.8, 0.72, 0.6).lerp(Vec3::ONE, ramp(0.25, 0.6, mottle(point / 9.0))),
-            Self::Pale => Vec3::new(0.82, 0.77, 0.68).lerp(Vec3::ONE, ramp(0.2, 0.6, mottle(point / 14.0))),
+            Self::Gold => Vec3::new(0.8, 0.72, 0.6).lerp(Vec3::ONE, smoothstep(0.25, 0.6, mottle(point / 9.0))),
+            Self::Pale => Vec3::new(0.82, 0.77, 0.68).lerp(Vec3::ONE, smoothstep(0.2, 0.6, mottle(point / 14.0))),
             Self::Teal => Vec3::splat(0.55.lerp(1.0, mottle(point / 12.0))),
             Self::Gem => Vec3::ONE,
         }

@@ -22,12 +22,12 @@ pub use shapes::{ball, lathe, slab};
 pub use solid::{Solid, fractions};
 
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may come in either order.
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// 1 between `from` and `to`, fading to 0 at both over a distance of `fade`.
 pub fn window(from: f32, to: f32, fade: f32, value: f32) -> f32 {
-    ramp(from, from + fade, value) * ramp(to, to - fade, value)
+    smoothstep(from, from + fade, value) * smoothstep(to, to - fade, value)
 }

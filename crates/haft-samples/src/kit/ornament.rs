@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{FloatExt, Vec2, Vec3};
 
-use super::{Finish, Piece, Rod, Solid, fractions, lathe, ramp};
+use super::{Finish, Piece, Rod, Solid, fractions, lathe, smoothstep};
 
 /// Sets the emblem, a gold star of eight points in a ring on teal enamel, into a face and into the one behind.
 pub fn emblem(piece: &mut Piece, radius: f32, place: impl Fn(Vec3) -> Vec3) {
@@ -45,7 +45,7 @@ fn spiral(start: Vec2, heading: f32, length: f32, coil: f32) -> Vec<Vec2> {
 
 /// A tendril that ends in a bud. It sets off at `heading` degrees and coils anticlockwise if `way` is 1, or back if -1.
 pub fn scroll(start: Vec2, heading: f32, length: f32, way: f32, radius: f32) -> Solid {
-    let swell = |t: f32| 1.0.lerp(0.55, t) + 0.65 * ramp(0.86, 0.96, t);
+    let swell = |t: f32| 1.0.lerp(0.55, t) + 0.65 * smoothstep(0.86, 0.96, t);
     let rounded_end = |t: f32| (1.0 - ((t - 0.96) / 0.0402).max(0.0).powi(2)).sqrt();
     let points = spiral(start, heading.to_radians(), length, way * 8.0);
     Rod::wire(&points, |t| radius * swell(t) * rounded_end(t)).solid(length / 60.0)

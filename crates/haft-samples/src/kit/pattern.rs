@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{FloatExt, IVec3, Vec3};
 
-use super::ramp;
+use super::smoothstep;
 
 /// Rounded ridges side by side: 0 on their crests and 1 between them.
 pub fn reeds(across: f32) -> f32 {
@@ -14,7 +14,8 @@ pub fn reeds(across: f32) -> f32 {
 /// Turns of a strip, each of which laps over the one before.
 pub fn winding(across: f32) -> f32 {
     let across = across.rem_euclid(1.0);
-    let (edge, slope, tuck) = (ramp(0.14, 0.0, across), ramp(0.14, 1.0, across), ramp(0.82, 1.0, across));
+    let (edge, slope, tuck) =
+        (smoothstep(0.14, 0.0, across), smoothstep(0.14, 1.0, across), smoothstep(0.82, 1.0, across));
     edge + 0.35 * slope + 0.65 * tuck
 }
 
@@ -22,7 +23,7 @@ pub fn winding(across: f32) -> f32 {
 pub fn plait(u: f32, v: f32) -> f32 {
     let ribbon = |across: f32, along: f32| {
         let off_centre = (across.rem_euclid(1.0) - 0.5).abs();
-        let section = ramp(0.38, 0.24, off_centre);
+        let section = smoothstep(0.38, 0.24, off_centre);
         // Level, but for a dive under every other ribbon that it meets.
         let dive = (-((along + across.floor()) * PI).sin()).max(0.0);
         section * (1.0 - 0.9 * dive)
@@ -33,7 +34,7 @@ pub fn plait(u: f32, v: f32) -> f32 {
 /// Smooth value noise.
 pub fn noise(point: Vec3) -> f32 {
     let cell = point.floor();
-    let blend = (point - cell).map(|t| ramp(0.0, 1.0, t));
+    let blend = (point - cell).map(|t| smoothstep(0.0, 1.0, t));
     let corner = |x, y, z| hash(cell.as_ivec3() + IVec3::new(x, y, z));
     let edge = |y, z| corner(0, y, z).lerp(corner(1, y, z), blend.x);
     let face = |z| edge(0, z).lerp(edge(1, z), blend.y);

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::skeleton::{Side, Skeleton};
 use super::skin::{Skin, influence};
-use crate::kit::{Path, Solid, fractions, ramp};
+use crate::kit::{Path, Solid, fractions, smoothstep};
 
 /// A fraction of the way along a segment, half its width, half its depth, and how far forward it is set.
 type Section = [f32; 4];
@@ -47,48 +47,55 @@ const FOOT: &[Section] = &[
     [1.0, 40.0, 20.0, 8.0],
 ];
 
-/// Adds everything but the head, the hands and the joints.
+/// Adds the trunk, the legs and the feet.
 pub fn add_segments(skin: &mut Skin, skeleton: &Skeleton) {
     let scale = skeleton.scale;
     let [hips, ribs, chest, neck] = ["Hips", "Spine1", "Spine2", "Neck"].map(|name| skeleton.index(name));
     let [crotch, waist] = [-115.0, 105.0].map(|height| skeleton.rest(hips) + Vec3::Y * height * scale.torso);
     skin.add_rigid(spindle(crotch, waist, Vec3::Z, scale.girth, PELVIS), hips);
     let trunk = spindle(skeleton.rest(ribs), skeleton.rest(neck), Vec3::Z, scale.girth, CHEST);
-    add_bending(skin, trunk, [ribs, chest], |point| ramp(skeleton.rest(ribs).y, skeleton.rest(chest).y, point.y));
+    add_bending(skin, trunk, [ribs, chest], |point| smoothstep(skeleton.rest(ribs).y, skeleton.rest(chest).y, point.y));
 
     for side in Side::BOTH {
-        for (from, to, sections) in [
-            ("Arm", "ForeArm", UPPER_ARM),
-            ("ForeArm", "Hand", FOREARM),
-            ("UpLeg", "Leg", THIGH),
-            ("Leg", "Foot", SHIN),
-        ] {
+        for (from, to, sections) in [("UpLeg", "Leg", THIGH), ("Leg", "Foot", SHIN)] {
             let [from, to] = [from, to].map(|name| skeleton.sided(side, name));
             skin.add_rigid(spindle(skeleton.rest(from), skeleton.rest(to), Vec3::Z, scale.girth, sections), from);
         }
         let [ankle, toes] = ["Foot", "ToeBase"].map(|name| skeleton.sided(side, name));
         let [heel, tip] = [-62.0, 205.0].map(|z| skeleton.rest(ankle).with_y(0.0) + Vec3::Z * z * scale.foot);
         let foot = spindle(heel, tip, Vec3::Y, scale.foot, FOOT).warped(|point| point.with_y(point.y.max(0.0)));
-        add_bending(skin, foot, [ankle, toes], |point| ramp(-20.0, 20.0, point.z - skeleton.rest(toes).z));
+        add_bending(skin, foot, [ankle, toes], |point| smoothstep(-20.0, 20.0, point.z - skeleton.rest(toes).z));
     }
 }
 
-/// Adds the waist, the neck and the limbs' balls.
+/// Adds the waist, the neck and the legs' balls.
 pub fn add_joints(skin: &mut Skin, skeleton: &Skeleton) {
     let scale = skeleton.scale;
     let [spine, ribs, neck, head] = ["Spine", "Spine1", "Neck", "Head"].map(|name| skeleton.index(name));
     let [below, above] =
         [(spine, -40.0), (ribs, 50.0)].map(|(joint, by)| skeleton.rest(joint) + Vec3::Y * by * scale.torso);
     let waist = spindle(below, above, Vec3::Z, scale.girth, WAIST);
-    add_bending(skin, waist, [spine, ribs], |point| ramp(below.y, above.y, point.y));
+    add_bending(skin, waist, [spine, ribs], |point| smoothstep(below.y, above.y, point.y));
     skin.add_rigid(spindle(skeleton.rest(neck), skeleton.rest(head), Vec3::Z, scale.girth, NECK), neck);
 
     for side in Side::BOTH {
-        let arm = [("Arm", 50.0), ("ForeArm", 34.0), ("Hand", 23.0)].map(|ball| (ball, Vec3::X));
-        let leg = [("UpLeg", 68.0), ("Leg", 47.0), ("Foot", 32.0)].map(|ball| (ball, Vec3::Y));
-        for ((name, radius), limb) in arm.into_iter().chain(leg) {
+        for (name, radius) in [("UpLeg", 68.0), ("Leg", 47.0), ("Foot", 32.0)] {
             let joint = skeleton.sided(side, name);
-            skin.add_rigid(ball(skeleton.rest(joint), radius * scale.girth, limb), joint);
+            skin.add_rigid(ball(skeleton.rest(joint), radius * scale.girth, Vec3::Y), joint);
+        }
+    }
+}
+
+/// Adds both arms, short of their hands.
+pub fn add_arms(segments: &mut Skin, balls: &mut Skin, skeleton: &Skeleton) {
+    let girth = skeleton.scale.girth;
+    for side in Side::BOTH {
+        let [shoulder, elbow, wrist] = ["Arm", "ForeArm", "Hand"].map(|name| skeleton.sided(side, name));
+        for (from, to, sections) in [(shoulder, elbow, UPPER_ARM), (elbow, wrist, FOREARM)] {
+            segments.add_rigid(spindle(skeleton.rest(from), skeleton.rest(to), Vec3::Z, girth, sections), from);
+        }
+        for (joint, radius) in [(shoulder, 50.0), (elbow, 34.0), (wrist, 23.0)] {
+            balls.add_rigid(ball(skeleton.rest(joint), radius * girth, Vec3::X), joint);
         }
     }
 }
@@ -112,7 +119,8 @@ pub fn spindle(from: Vec3, to: Vec3, forward: Vec3, girth: f32, sections: &[Sect
     let widest = fractions(16).map(|t| profile.at_fraction(t).y).fold(0.0, f32::max);
     let (rings, sides) = if widest > 100.0 { (22, 28) } else { (14, 16) };
     // Rings crowd towards the ends, where the profile turns fastest.
-    let stations = fractions(rings + 1).skip(1).take(rings).map(|t| t.midpoint(ramp(0.0, 1.0, t)) * profile.length());
+    let stations =
+        fractions(rings + 1).skip(1).take(rings).map(|t| t.midpoint(smoothstep(0.0, 1.0, t)) * profile.length());
     Solid::loft(stations, sides, |station, around| {
         let ([along, width, depth, set], (sin, cos)) = (profile.at(station).to_array(), (around * TAU).sin_cos());
         from + (axis * along + across * width * sin + across.cross(axis) * (depth * cos + set)) * girth

@@ -10,7 +10,7 @@ use super::head::CHEEK;
 use super::pose::{Pose, attitude};
 use super::skeleton::Side::{Left, Right};
 use super::skeleton::{Side, Skeleton};
-use crate::kit::{fractions, ramp};
+use crate::kit::{fractions, smoothstep};
 
 const KEYS_PER_SECOND: f32 = 30.0;
 
@@ -28,21 +28,24 @@ const BRACE: f32 = 195.0;
 const FIST: f32 = 80.0;
 const HOOK: f32 = 120.0;
 
-type Motion = fn(&mut Pose, f32);
+pub type Motion = fn(&mut Pose, f32);
 
-const CLIPS: [(&str, f32, Motion); 7] = [
+/// Each one's name, its seconds and its motion.
+pub const CLIPS: &[(&str, f32, Motion)] = &[
     ("idle", 3.0, idle),
     ("walk", 1.0, walk),
     ("swing", 1.1, swing),
-    ("cast", 1.4, cast),
-    ("draw", 1.5, |pose, time| archer(pose, ramp(0.0, 1.0, time), 0.0)),
+    ("cast", 1.4, |pose, time| cast(pose, Left, time)),
+    ("cast_right", 1.4, |pose, time| cast(pose, Right, time)),
+    ("aim", 1.0, aim),
+    ("draw", 1.5, |pose, time| archer(pose, smoothstep(0.0, 1.0, time), 0.0)),
     ("loose", 0.6, |pose, time| archer(pose, 1.0, 1.0 - (1.0 - time / 0.6).powi(4))),
     ("swim", 1.6, swim),
 ];
 
-/// Every clip. Each keys every joint, so that none keeps a pose from the clip before.
-pub fn all(skeleton: &Skeleton) -> impl Iterator<Item = Clip> {
-    CLIPS.into_iter().map(|(name, seconds, motion)| {
+/// Each clip keys every joint, so that none keeps a pose from the clip before.
+pub fn keyed(skeleton: &Skeleton, motions: &[(&str, f32, Motion)]) -> impl Iterator<Item = Clip> {
+    motions.iter().map(|&(name, seconds, motion)| {
         let times = fractions((seconds * KEYS_PER_SECOND).round() as usize).map(|fraction| fraction * seconds);
         let poses: Vec<_> = times.map(|time| (time, posed(skeleton, motion, time))).collect();
         Clip::new(name, (0..skeleton.joints.len()).map(|joint| track(joint, &poses)).collect())
@@ -70,7 +73,7 @@ fn track(joint: usize, poses: &[(f32, Pose)]) -> Track {
 }
 
 /// A smooth curve through values at rising times. It starts and ends at rest, and never overshoots.
-fn curve<const N: usize>(time: f32, times: [f32; N], values: [Vec3; N]) -> Vec3 {
+pub fn curve<const N: usize>(time: f32, times: [f32; N], values: [Vec3; N]) -> Vec3 {
     let slope = |key: usize| (values[key + 1] - values[key]) / (times[key + 1] - times[key]);
     let speed = |key: usize| {
         if key == 0 || key == N - 1 {
@@ -82,7 +85,7 @@ fn curve<const N: usize>(time: f32, times: [f32; N], values: [Vec3; N]) -> Vec3 
     let key = times.partition_point(|&start| start <= time).clamp(1, N - 1) - 1;
     let span = times[key + 1] - times[key];
     let t = ((time - times[key]) / span).clamp(0.0, 1.0);
-    values[key].lerp(values[key + 1], ramp(0.0, 1.0, t))
+    values[key].lerp(values[key + 1], smoothstep(0.0, 1.0, t))
         + (speed(key) * (1.0 - t) - speed(key + 1) * t) * t * (1.0 - t) * span
 }
 
@@ -166,23 +169,34 @@ fn swing(pose: &mut Pose, time: f32) {
     hold(pose, Left, READY + out_of_the_way, READY_ELBOW, READY_THUMB);
 }
 
-fn cast(pose: &mut Pose, time: f32) {
+/// `side` casts, and the other hand holds a staff or a tome.
+fn cast(pose: &mut Pose, side: Side, time: f32) {
     // Ready, gathered, thrust out, held, and ready again.
     let keyed = |values| curve(time, [0.0, 0.42, 0.62, 0.95, 1.4], values);
     let thrust = vec3(8.0, -26.0, 0.0);
-    let chest = keyed([Vec3::ZERO, vec3(-4.0, 18.0, 0.0), thrust, thrust, Vec3::ZERO]);
+    let chest =
+        keyed([Vec3::ZERO, vec3(-4.0, 18.0, 0.0), thrust, thrust, Vec3::ZERO]) * vec3(1.0, side.mirror(Vec3::X).x, 1.0);
     pose.trunk(SETTLED + vec3(0.0, -0.8 * chest.y.abs(), 6.0 * chest.x), chest * 0.4, chest, chest * 0.1);
     stand(pose);
 
-    let raised = ramp(0.0, 0.42, time) * ramp(1.4, 0.95, time);
+    let raised = smoothstep(0.0, 0.42, time) * smoothstep(1.4, 0.95, time);
     let staff = READY_THUMB.lerp(vec3(0.05, 1.0, 0.1), raised);
-    hold(pose, Right, READY.lerp(vec3(0.3, -0.42, 0.56), raised), READY_ELBOW, staff);
+    hold(pose, if side == Left { Right } else { Left }, READY.lerp(vec3(0.3, -0.42, 0.56), raised), READY_ELBOW, staff);
 
     let out = vec3(-0.08, 0.02, 0.96);
     let wrist = keyed([READY, vec3(0.06, -0.22, 0.42), out, out, READY]);
-    pose.wrist(Left, pose.within_reach(Left, wrist), READY_ELBOW.lerp(vec3(0.6, -1.0, -0.3), raised));
-    let fingers = pose.forearm(Left).lerp(vec3(0.0, 1.0, 0.35), raised);
-    pose.hand(Left, READY_THUMB.lerp(Vec3::NEG_X, raised), fingers);
+    let elbow = READY_ELBOW.lerp(vec3(0.6, -1.0, -0.3), raised);
+    pose.wrist(side, pose.within_reach(side, side.mirror(wrist)), side.mirror(elbow));
+    let fingers = pose.forearm(side).lerp(vec3(0.0, 1.0, 0.35), raised);
+    pose.hand(side, side.mirror(READY_THUMB.lerp(Vec3::NEG_X, raised)), fingers);
+}
+
+fn aim(pose: &mut Pose, _: f32) {
+    pose.trunk(SETTLED, Vec3::Y * 12.0, Vec3::Y * 25.0, Vec3::ZERO);
+    stand(pose);
+    pose.wrist(Right, pose.within_reach(Right, vec3(0.1, 0.12, 0.96)), vec3(-0.6, -1.0, 0.0));
+    pose.hand(Right, vec3(0.0, 1.0, -0.16), Vec3::Z);
+    hold(pose, Left, vec3(0.16, -0.92, 0.1), READY_ELBOW, vec3(0.0, 0.35, 1.0));
 }
 
 /// Side on, shooting along +Z. `drawn` and `loosed` each run from 0 to 1.
@@ -255,7 +269,7 @@ mod tests {
     #[test]
     fn no_joint_jumps_between_keys_and_loops_end_as_they_start() {
         for skeleton in PHYSIQUES.map(Skeleton::new) {
-            for clip in all(&skeleton) {
+            for clip in keyed(&skeleton, CLIPS) {
                 for Track { bone, rotations, .. } in &clip.tracks {
                     let place = format!("{} in {}", skeleton.joints[*bone].name, clip.name);
                     assert!(rotations.windows(2).all(|keys| keys[0].1.angle_between(keys[1].1) < 0.7), "{place}");

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3, vec3};
 use super::skeleton::{Side, Skeleton};
 use super::skin::{Skin, influence};
 use crate::kit::field::{blend, capsule, ellipsoid, surface};
-use crate::kit::{Solid, ramp};
+use crate::kit::{Solid, smoothstep};
 
 /// The spacing of vertices. Any wider would close the gaps between fingers at their webs.
 const STEP: f32 = 4.0;
@@ -95,14 +95,18 @@ impl Flesh {
     fn distance(&self, point: Vec3) -> f32 {
         let segment = |ends: &[(Vec3, f32)]| {
             let from_joint = point.distance(ends[0].0).min(point.distance(ends[1].0));
-            capsule(point, ends[0], ends[1]) + 0.3 * ramp(9.0, 18.0, from_joint)
+            capsule(point, ends[0], ends[1]) + 0.3 * smoothstep(9.0, 18.0, from_joint)
         };
         self.0.windows(2).map(segment).fold(f32::MAX, f32::min)
     }
 
     /// How far a point has passed a joint, from 0 to 1 over `reach` on each side of it.
     fn past(&self, joint: usize, reach: f32, point: Vec3) -> f32 {
-        ramp(-reach, reach, (point - self.joint(joint)).dot((self.joint(joint + 1) - self.joint(joint)).normalize()))
+        smoothstep(
+            -reach,
+            reach,
+            (point - self.joint(joint)).dot((self.joint(joint + 1) - self.joint(joint)).normalize()),
+        )
     }
 }
 
@@ -167,7 +171,8 @@ impl Hand {
     /// How much each joint of each digit moves a point. The wrist has what is left.
     fn shares(&self, point: Vec3) -> [[f32; 3]; 5] {
         let [thumb, fingers @ ..] = &self.0;
-        let on_thumb = ramp(-16.0, 14.0, self.palm(point).min(fingers[0].distance(point)) - thumb.distance(point));
+        let on_thumb =
+            smoothstep(-16.0, 14.0, self.palm(point).min(fingers[0].distance(point)) - thumb.distance(point));
         let nearness = fingers.each_ref().map(|finger| (-f64::from(finger.distance(point)) / 1.1).exp());
         std::array::from_fn(|digit| {
             let (share, reach) = match digit {

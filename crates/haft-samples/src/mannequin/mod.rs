@@ -1,5 +1,6 @@
 //! An artist's mannequin, with a skeleton and clips. It is modelled in millimetres and written in metres.
 
+mod arms;
 mod body;
 mod clips;
 mod hand;
@@ -37,24 +38,44 @@ pub enum Physique {
 /// | `walk` | 1, looping | Two steps |
 /// | `swing` | 1.1 | A sword cut, from `idle` and back |
 /// | `cast` | 1.4 | The right hand holds a staff and the left palm thrusts forward, from `idle` and back |
+/// | `cast_right` | 1.4 | The same with the hands exchanged, as for a tome in the left |
+/// | `aim` | 1, still | A pistol, held out in the right hand |
 /// | `draw` | 1.5 | The right hand leaves the string's rest and is at the cheek from 1 s on |
 /// | `loose` | 0.6 | From the end of `draw` |
 /// | `swim` | 1.6, looping | Breaststroke, at the height of the standing hips |
 pub fn mannequin(physique: Physique) -> Vec<u8> {
     let skeleton = Skeleton::new(physique);
-    let mut glb = Glb::new("Mannequin", &model(&skeleton));
-    clips::all(&skeleton).for_each(|clip| glb.add_clip(&clip));
+    file("Mannequin", &whole_body(&skeleton), &skeleton, clips::CLIPS)
+}
+
+/// The human's arms alone as a GLB, for a first-person view. The eye is at the origin, looking along +Z.
+///
+/// Its clips are named as the [`mannequin()`]'s are: `idle`, `swing`, `cast`, `cast_right`, `aim`, `draw` and `loose`.
+pub fn first_person_arms() -> Vec<u8> {
+    let skeleton = Skeleton::of_arms();
+    let (mut wood, mut joints) = (Skin::default(), Skin::default());
+    body::add_arms(&mut wood, &mut joints, &skeleton);
+    hand::add_both(&mut wood, &skeleton);
+    file("Arms", &model(wood, joints, &skeleton), &skeleton, arms::CLIPS)
+}
+
+fn file(name: &str, model: &Model, skeleton: &Skeleton, motions: &[(&str, f32, clips::Motion)]) -> Vec<u8> {
+    let mut glb = Glb::new(name, model);
+    clips::keyed(skeleton, motions).for_each(|clip| glb.add_clip(&clip));
     glb.into_bytes()
 }
 
-fn model(skeleton: &Skeleton) -> Model {
-    let mut wood = Skin::default();
+fn whole_body(skeleton: &Skeleton) -> Model {
+    let (mut wood, mut joints) = (Skin::default(), Skin::default());
     body::add_segments(&mut wood, skeleton);
+    body::add_joints(&mut joints, skeleton);
+    body::add_arms(&mut wood, &mut joints, skeleton);
     head::add(&mut wood, skeleton);
     hand::add_both(&mut wood, skeleton);
-    let mut joints = Skin::default();
-    body::add_joints(&mut joints, skeleton);
+    model(wood, joints, skeleton)
+}
 
+fn model(wood: Skin, joints: Skin, skeleton: &Skeleton) -> Model {
     let [light, dark] = match skeleton.physique {
         Physique::Human => [Vec3::new(0.62, 0.43, 0.26), Vec3::new(0.13, 0.06, 0.03)],
         Physique::Goblin => [Vec3::new(0.23, 0.33, 0.12), Vec3::new(0.06, 0.07, 0.03)],
@@ -88,7 +109,7 @@ mod tests {
 
     #[test]
     fn weights_sum_to_one_and_parents_come_first() {
-        let model = model(&Skeleton::new(Physique::Goblin));
+        let model = whole_body(&Skeleton::new(Physique::Goblin));
         for part in &model.parts {
             assert_eq!(part.influences.len(), part.positions.len());
             assert!(part.influences.iter().all(|influence| (influence.weights.iter().sum::<f32>() - 1.0).abs() < 1e-6));

@@ -93,22 +93,7 @@ impl Skeleton {
         );
         for side in Side::BOTH {
             let limb = |bone: &str, offset: Vec3| (format!("{side:?}{bone}"), side.mirror(offset));
-            // Elbows and knees are a little bent, which shows a solver which way they fold.
-            let hand = skeleton.chain(
-                skeleton.index("Spine2"),
-                [
-                    limb("Shoulder", vec3(35.0, 180.0, -5.0) * trunk),
-                    limb("Arm", vec3(155.0, -10.0, -5.0) * trunk),
-                    limb("ForeArm", vec3(295.0, 0.0, -8.0) * scale.arm),
-                    limb("Hand", vec3(260.0, 0.0, 8.0) * scale.arm),
-                ],
-            );
-            for digit in &DIGITS {
-                let points = digit.joints();
-                let offset =
-                    |joint: usize| points[joint] - joint.checked_sub(1).map_or(Vec3::ZERO, |last| points[last]);
-                skeleton.chain(hand, (0..4).map(|joint| limb(&digit.bone(joint), offset(joint) * scale.hand)));
-            }
+            skeleton.add_arm(side, skeleton.index("Spine2"), vec3(35.0, 180.0, -5.0) * trunk);
             skeleton.chain(
                 0,
                 [
@@ -119,6 +104,14 @@ impl Skeleton {
                 ],
             );
         }
+        skeleton
+    }
+
+    /// The human's arms, below a root at the eye.
+    pub fn of_arms() -> Self {
+        let mut skeleton = Self::new(Physique::Human);
+        skeleton.joints = vec![Joint { name: "Eye".into(), parent: None, position: Vec3::ZERO }];
+        Side::BOTH.into_iter().for_each(|side| skeleton.add_arm(side, 0, vec3(35.0, -240.0, 0.0)));
         skeleton
     }
 
@@ -141,6 +134,26 @@ impl Skeleton {
     pub fn bones(&self) -> Vec<Bone> {
         let bone = |joint: &Joint| Bone::new(&joint.name, joint.parent, joint.position * METRES_PER_MILLIMETRE);
         self.joints.iter().map(bone).collect()
+    }
+
+    /// Elbows, like knees, are a little bent, which shows a solver which way they fold.
+    fn add_arm(&mut self, side: Side, chest: usize, to_collarbone: Vec3) {
+        let Scale { girth, torso, arm, hand, .. } = self.scale;
+        let limb = |bone: &str, offset: Vec3| (format!("{side:?}{bone}"), side.mirror(offset));
+        let wrist = self.chain(
+            chest,
+            [
+                limb("Shoulder", to_collarbone),
+                limb("Arm", vec3(155.0, -10.0, -5.0) * vec3(girth, torso, girth)),
+                limb("ForeArm", vec3(295.0, 0.0, -8.0) * arm),
+                limb("Hand", vec3(260.0, 0.0, 8.0) * arm),
+            ],
+        );
+        for digit in &DIGITS {
+            let points = digit.joints();
+            let offset = |joint: usize| points[joint] - joint.checked_sub(1).map_or(Vec3::ZERO, |last| points[last]);
+            self.chain(wrist, (0..4).map(|joint| limb(&digit.bone(joint), offset(joint) * hand)));
+        }
     }
 
     /// Adds joints, each at an offset from the one before. Returns the last.

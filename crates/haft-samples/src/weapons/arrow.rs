@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec3, vec3};
 
 use crate::kit::Finish::{Gold, Pale, Steel, Teal, Wood};
 use crate::kit::ornament::emblem;
-use crate::kit::{Piece, Rod, Solid, fractions, lathe, pattern, ramp};
+use crate::kit::{Piece, Rod, Solid, fractions, lathe, pattern, smoothstep};
 
 const RADIUS: f32 = 4.3;
 
@@ -36,7 +36,7 @@ pub fn arrow() -> Piece {
 /// A feather that stands out along +X.
 fn vane() -> Solid {
     let feather = Solid::loft(fractions(240), 28, |along, around| {
-        let height = 0.3 + 17.0 * ramp(-0.06, 0.1, along) * (1.0 - along.powf(2.6));
+        let height = 0.3 + 17.0 * smoothstep(-0.06, 0.1, along) * (1.0 - along.powf(2.6));
         let (sin, cos) = (around * TAU).sin_cos();
         let out = height * (0.5 + 0.5 * cos);
         vec3(RADIUS - 0.5 + out, 36.0.lerp(160.0, along) - 0.7 * out, 0.6 * sin)
@@ -47,11 +47,11 @@ fn vane() -> Solid {
 fn head(piece: &mut Piece) {
     let across = |around: f32| 4.0 * (around - 0.5).abs() - 1.0;
     let blade = Solid::loft(fractions(110), 64, |along, around| {
-        let half_width = 0.1 + (3.0 + 14.0 * ramp(0.0, 0.2, along)) * (1.0 - along.powf(1.6));
+        let half_width = 0.1 + (3.0 + 14.0 * smoothstep(0.0, 0.2, along)) * (1.0 - along.powf(1.6));
         let height = (0.1 + 2.6 * (1.0 - along.powi(3))) * (2.0 - 2.0 * across(around).abs()).min(1.0);
         vec3(across(around) * half_width, 706.0.lerp(780.0, along), height.copysign(0.5 - around))
     });
-    piece.add(Steel, blade.shaded(|at| 1.0 + 3.0 * ramp(0.48, 0.56, across(at.around).abs())));
+    piece.add(Steel, blade.shaded(|at| 1.0 + 3.0 * smoothstep(0.48, 0.56, across(at.around).abs())));
     piece.add(Steel, lathe(&[[5.0, 686.0], [5.2, 698.0], [3.6, 708.0], [1.5, 718.0]], 0.7));
     emblem(piece, 7.5, |point| point + vec3(0.0, 726.0, 2.6));
 }

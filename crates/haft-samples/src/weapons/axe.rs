@@ -6,7 +6,7 @@ use glam::{FloatExt, Mat2, Vec2, Vec3, vec2, vec3};
 
 use crate::kit::Finish::{Gold, Pale, Steel, Wood};
 use crate::kit::ornament::{emblem, scroll, vine};
-use crate::kit::{Path, Piece, Rod, Solid, fractions, lathe, pattern, ramp, window};
+use crate::kit::{Path, Piece, Rod, Solid, fractions, lathe, pattern, smoothstep, window};
 
 /// The height of the middle of the socket.
 const EYE: f32 = 570.0;
@@ -62,7 +62,7 @@ fn bit(piece: &mut Piece) {
         let (sin, cos) = (around * TAU).sin_cos();
         bit.point(vec2(out, 0.5 + 0.5 * cos)).extend(cheek(out) * (sin * 5.0).clamp(-1.0, 1.0))
     });
-    let ground = |out: f32| ramp(BEVEL - 0.005, BEVEL + 0.005, out);
+    let ground = |out: f32| smoothstep(BEVEL - 0.005, BEVEL + 0.005, out);
     let hammered = steel.carved(0.25, |at| (1.0 - ground(at.along)) * 0.5 * pattern::noise(at.position / 5.0));
     piece.add(Steel, hammered.shaded(|at| 1.0 + 3.2 * ground(at.along)));
 

@@ -6,7 +6,7 @@ use glam::{FloatExt, Vec3, vec2, vec3};
 
 use crate::kit::Finish::{Gold, Pale, Steel, Wood};
 use crate::kit::ornament::{emblem, leaf, scroll, vine};
-use crate::kit::{Path, Piece, Rod, Solid, fractions, lathe, pattern, ramp, slab, symmetric, window};
+use crate::kit::{Path, Piece, Rod, Solid, fractions, lathe, pattern, slab, smoothstep, symmetric, window};
 
 const SHOULDER: f32 = 76.0;
 const POINT: f32 = 822.0;
@@ -24,21 +24,21 @@ pub fn sword() -> Piece {
 }
 
 fn half_width(y: f32) -> f32 {
-    let waisted = 29.0 - 5.5 * ramp(100.0, 300.0, y) + 3.0 * ramp(330.0, 640.0, y);
+    let waisted = 29.0 - 5.5 * smoothstep(100.0, 300.0, y) + 3.0 * smoothstep(330.0, 640.0, y);
     let into_point = ((y - 640.0) / (POINT - 640.0)).max(0.0);
     (waisted * (1.0 - into_point.powf(2.4))).max(0.1)
 }
 
 /// How far the face stands from the blade's middle plane. `out` runs from 0 in the middle to 1 at an edge.
 fn face_height(y: f32, out: f32) -> f32 {
-    let spine = 4.2.lerp(3.0, ramp(SHOULDER, POINT, y)) * (half_width(y) / 22.0).min(1.0).sqrt();
+    let spine = 4.2.lerp(3.0, smoothstep(SHOULDER, POINT, y)) * (half_width(y) / 22.0).min(1.0).sqrt();
     let section = (1.25 - 0.4 * out).min((1.0 - out) / (1.0 - BEVEL));
     spine * (section - 0.75 * fuller(y, out))
 }
 
 fn fuller(y: f32, out: f32) -> f32 {
-    let width = 0.54 * ramp(700.0, 380.0, y).sqrt() + 1e-3;
-    (1.0 - (out / width).powi(2)).max(0.0) * ramp(700.0, 560.0, y)
+    let width = 0.54 * smoothstep(700.0, 380.0, y).sqrt() + 1e-3;
+    (1.0 - (out / width).powi(2)).max(0.0) * smoothstep(700.0, 560.0, y)
 }
 
 fn blade(piece: &mut Piece) {
@@ -49,7 +49,7 @@ fn blade(piece: &mut Piece) {
     });
     let honed = steel.shaded(|at| {
         let out = across(at.around).abs();
-        1.15 - 0.6 * fuller(at.along, out).sqrt() + 3.0 * ramp(BEVEL - 0.03, BEVEL + 0.02, out)
+        1.15 - 0.6 * fuller(at.along, out).sqrt() + 3.0 * smoothstep(BEVEL - 0.03, BEVEL + 0.02, out)
     });
     piece.add(Steel, honed);
 
@@ -98,8 +98,8 @@ fn pommel(piece: &mut Piece) {
     const MIDDLE: f32 = -93.0;
     let wheel = [[0.0, -11.0], [20.0, -11.0], [20.0, -11.0], [23.0, -6.0], [27.0, -5.0], [27.0, 0.0]];
     let wheel = symmetric(&wheel, |[radius, y]| [radius, -y]);
-    let milled =
-        lathe(&wheel, 0.75).carved(0.9, |at| ramp(5.0, 3.5, at.position.y.abs()) * pattern::reeds(at.around * 36.0));
+    let milled = lathe(&wheel, 0.75)
+        .carved(0.9, |at| smoothstep(5.0, 3.5, at.position.y.abs()) * pattern::reeds(at.around * 36.0));
     piece.add(Gold, milled.turned(Vec3::X, 90.0).moved(0.0, MIDDLE, 0.0));
     piece.add(Gold, lathe(&[[7.0, -116.0], [8.0, -122.0], [3.0, -123.0], [4.0, -126.0], [0.0, -128.0]], 0.5));
     emblem(piece, 19.0, |point| point + vec3(0.0, MIDDLE, 11.0));

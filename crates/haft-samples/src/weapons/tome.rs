@@ -6,7 +6,7 @@ use glam::{Vec3, vec2, vec3};
 
 use crate::kit::Finish::{Gold, Pale, Steel, Teal, Wood};
 use crate::kit::ornament::{emblem, leaf, scroll};
-use crate::kit::{Path, Piece, Rod, Solid, ball, pattern, ramp, slab, symmetric};
+use crate::kit::{Path, Piece, Rod, Solid, ball, pattern, slab, smoothstep, symmetric};
 
 const WIDTH: f32 = 190.0;
 const HALF_HEIGHT: f32 = 139.0;
@@ -92,7 +92,7 @@ fn corner() -> Solid {
 fn rail([x, y]: [f32; 2], [to_x, to_y]: [f32; 2]) -> Solid {
     Rod::new(&[[x, y, 11.5, 2.1], [to_x, to_y, 11.5, 2.1]]).solid(0.95).carved(1.5, |at| {
         let (across, facing) = (at.around * TAU).sin_cos();
-        ramp(0.2, 0.45, facing) * pattern::plait(0.5 + 0.5 * across, at.along / 23.0)
+        smoothstep(0.2, 0.45, facing) * pattern::plait(0.5 + 0.5 * across, at.along / 23.0)
     })
 }
 
