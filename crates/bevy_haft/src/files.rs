@@ -1,0 +1,63 @@
+//! Loads Haft's data files as assets.
+
+use std::marker::PhantomData;
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, LoadContext};
+use bevy::prelude::*;
+
+/// An asset that is one text file.
+pub trait DataFile: Asset + Sized {
+    /// The error gives the cause and the mend. Bevy adds the file's name.
+    fn parse(text: &str) -> Result<Self, String>;
+}
+
+/// Refuses a file from a later release, rather than misread it.
+pub fn check_version(found: u32, known: u32) -> Result<(), String> {
+    if found > known { Err(format!("it is in format {found}, from a later Haft; update bevy_haft")) } else { Ok(()) }
+}
+
+/// TOML allows `nan` and `inf`, which no file of Haft's has a use for.
+pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    fn is_finite(value: &toml::Value) -> bool {
+        match value {
+            toml::Value::Float(number) => (*number as f32).is_finite(),
+            toml::Value::Array(values) => values.iter().all(is_finite),
+            toml::Value::Table(table) => table.values().all(is_finite),
+            _ => true,
+        }
+    }
+    if !toml::from_str(text).map_or(true, |value| is_finite(&value)) {
+        return Err("one of its numbers is `nan` or infinite; give a plain number".to_owned());
+    }
+    toml::from_str(text).map_err(|error| error.to_string())
+}
+
+/// The asset that an event says has changed.
+pub fn modified<A: Asset>(event: &AssetEvent<A>) -> Option<AssetId<A>> {
+    if let AssetEvent::Modified { id } = event { Some(*id) } else { None }
+}
+
+pub fn register<A: DataFile>(app: &mut App) {
+    app.init_asset::<A>().register_asset_loader(Loader::<A>(PhantomData));
+}
+
+pub async fn read_text(reader: &mut dyn Reader) -> Result<String> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).await?;
+    Ok(String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as UTF-8")?)
+}
+
+/// Claims no extension, so that a game's own JSON and TOML loaders keep theirs. Bevy finds it by the asset's type.
+#[derive(TypePath)]
+struct Loader<A>(PhantomData<fn() -> A>);
+
+impl<A: DataFile> AssetLoader for Loader<A> {
+    type Asset = A;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<A> {
+        Ok(A::parse(&read_text(reader).await?)?)
+    }
+}

@@ -1,0 +1,50 @@
+//! Lets the world's lights reach a viewmodel.
+
+use bevy::camera::visibility::RenderLayers;
+use bevy::light::Cascades;
+use bevy::prelude::*;
+
+use super::ViewmodelCamera;
+use super::pass::PassOf;
+
+/// On a light that was given a viewmodel's layer.
+#[derive(Component)]
+pub struct Widened {
+    own: Option<RenderLayers>,
+    given: RenderLayers,
+}
+
+/// A light shines only on its own layers, so each that lights a camera's world is given that camera's viewmodel layer.
+pub fn share(
+    lights: Query<
+        (Entity, Option<&RenderLayers>, Option<&Widened>),
+        Or<(With<DirectionalLight>, With<PointLight>, With<SpotLight>, With<RectLight>)>,
+    >,
+    cameras: Query<(&ViewmodelCamera, Option<&RenderLayers>)>,
+    mut commands: Commands,
+) {
+    for (light, layers, widened) in &lights {
+        // Layers that are not as they were given are the game's new choice.
+        let own = widened.filter(|widened| Some(&widened.given) == layers).map_or(layers, |it| it.own.as_ref());
+        let shines_on = own.unwrap_or_default();
+        let lit = cameras.iter().filter(|(_, world)| world.unwrap_or_default().intersects(shines_on));
+        let given = lit.filter_map(|(settings, _)| settings.layer).fold(shines_on.clone(), RenderLayers::with);
+        if given != *layers.unwrap_or_default() {
+            let mut light = commands.entity(light);
+            if own.is_none() && given == *shines_on {
+                light.try_remove::<(RenderLayers, Widened)>();
+            } else {
+                light.try_insert((given.clone(), Widened { own: own.cloned(), given }));
+            }
+        }
+    }
+}
+
+/// Bevy makes a sun's cascades again for every camera. The pass's lens makes them all alike, so one is enough.
+pub fn keep_one_cascade(mut suns: Query<&mut Cascades>, passes: Query<Entity, With<PassOf>>) {
+    for pass in &passes {
+        for mut sun in &mut suns {
+            sun.cascades.get_mut(&pass).into_iter().for_each(|cascades| cascades.truncate(1));
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! When rigs and meshes arrive and leave, and what is said when they cannot.
+
+use std::fs;
+
+use bevy::camera::primitives::Aabb;
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy_haft::{Armoury, Carrying, Gear, HaftPlugin, ItemModel, Place, UnreadableRig};
+
+use crate::game::{DEMO, Game, Mode, logged};
+use crate::holding::{curl, drawn, gap};
+use crate::rigs::Copied;
+
+fn count<A: Asset>(game: &Game) -> usize {
+    game.world().resource::<Assets<A>>().len()
+}
+
+fn triangles(game: &Game, item: Entity) -> usize {
+    let meshes = game.world().resource::<Assets<Mesh>>();
+    game.meshes(item)
+        .into_iter()
+        .map(|it| meshes.get(game.get::<Mesh3d>(it)).unwrap().indices().unwrap().len() / 3)
+        .sum()
+}
+
+#[test]
+fn a_model_may_arrive_late_below_the_component_and_be_swapped() {
+    let mut game = Game::new();
+    let player = game.spawn((drawn("sword"), Transform::from_xyz(4.0, 0.0, 0.0), Visibility::default()));
+    game.tick(30);
+    let model = (game.scene("human.glb"), Transform::from_xyz(0.0, -0.9, 0.0), ChildOf(player));
+    let model = game.spawn(model);
+    game.dress(player);
+    assert!(gap(&game, player, "sword", "Right") < 0.07);
+
+    let (height, goblin) = (game.place(player, "sword").translation.y, game.scene("goblin.glb"));
+    game.entity(model).insert(goblin);
+    game.until(|game| game.ask(move |gear| gear.rig(player).is_none()));
+    game.dress(player);
+    assert!(gap(&game, player, "sword", "Right") < 0.07 && game.place(player, "sword").translation.y < height - 0.3);
+    assert_eq!(game.below(player).into_iter().filter(|&it| game.world().get::<ItemModel>(it).is_some()).count(), 1);
+}
+
+#[test]
+fn characters_of_one_model_share_its_anatomy() {
+    let mut game = Game::new();
+    let characters = ["human.glb", "human.glb", "goblin.glb"].map(|file| game.character(file, drawn("axe")));
+    let address = |gear: &Gear, character| std::ptr::from_ref(gear.rig(character).unwrap()).addr();
+    let [first, second, goblin] = game.ask(move |gear| characters.map(|it| address(gear, it)));
+    assert!(first == second && first != goblin);
+}
+
+#[test]
+fn meshes_load_with_their_first_carrier_and_leave_with_their_last() {
+    let mut game = Game::new();
+    let [first, second] = [(); 2].map(|()| game.character("human.glb", Carrying::default()));
+    game.tick(10);
+    let counts = |game: &Game| [count::<Mesh>(game), count::<Image>(game), count::<StandardMaterial>(game)];
+    let bare = counts(&game);
+    for character in [first, second] {
+        game.edit::<Carrying>(character).put("sword", Place::Drawn);
+        game.dress(character);
+    }
+    let levels = game.world().resource::<Armoury>().get("sword").unwrap().levels.len();
+    let armed = [bare[0] + levels, bare[1] + 3, bare[2] + 1];
+    assert_eq!(counts(&game), armed);
+    game.entity(first).despawn();
+    game.tick(10);
+    assert_eq!(counts(&game), armed);
+    game.edit::<Carrying>(second).remove("sword");
+    game.tick(10);
+    assert_eq!(counts(&game), bare);
+}
+
+#[test]
+fn compressed_maps_are_used_where_the_set_has_them() {
+    let copy = Copied::of_demo();
+    let mut spec = haft_forge::Spec::load(&DEMO.join("sources/axe.haft.toml")).unwrap();
+    spec.quality = haft_forge::Quality::Draft;
+    let output = haft_forge::Output::new(copy.path().join("items"));
+    output.update(&spec).and_then(|_| output.write_catalogue()).unwrap();
+    let mut game = copy.game(Mode::Headless);
+    for (name, formats) in [
+        ("sword", [TextureFormat::Bc7RgbaUnormSrgb, TextureFormat::Bc5RgUnorm, TextureFormat::Bc7RgbaUnorm]),
+        ("axe", [TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgba8Unorm, TextureFormat::Rgba8Unorm]),
+    ] {
+        let item = game.spawn(ItemModel(name.into()));
+        game.until(|game| !game.meshes(item).is_empty());
+        let material = game.get::<MeshMaterial3d<StandardMaterial>>(game.meshes(item)[0]);
+        let material = game.world().resource::<Assets<StandardMaterial>>().get(material).unwrap();
+        let maps = [&material.base_color_texture, &material.normal_map_texture, &material.metallic_roughness_texture];
+        let images = game.world().resource::<Assets<Image>>();
+        assert_eq!(maps.map(|map| images.get(map.as_ref().unwrap()).unwrap().texture_descriptor.format), formats);
+    }
+}
+
+#[test]
+fn detail_follows_size_on_screen_and_a_coarse_bow_still_bends() {
+    let mut game = Game::new();
+    let (bow, camera) = (game.spawn(ItemModel("bow".into())), game.camera(UVec2::new(1280, 720), ()));
+    game.until(|game| !game.meshes(bow).is_empty());
+    let levels = game.world().resource::<Armoury>().get("bow").unwrap().levels.clone();
+    let [finest, coarsest] = [levels[0], levels[levels.len() - 1]].map(|level| level.triangles as usize);
+    assert!(coarsest < finest);
+    for (distance, field_of_view, wanted) in
+        [(1.0, 0.8, finest), (300.0, 0.8, coarsest), (300.0, 0.001, finest), (300.0, 0.8, coarsest)]
+    {
+        let lens = Projection::from(PerspectiveProjection { fov: field_of_view, ..default() });
+        game.entity(camera).insert((Transform::from_xyz(0.0, 0.0, distance), lens));
+        game.tick(3);
+        assert_eq!(triangles(&game, bow), wanted);
+    }
+    let mesh = game.world().resource::<Assets<Mesh>>().get(game.get::<Mesh3d>(game.meshes(bow)[0])).unwrap();
+    assert!(mesh.contains_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT));
+}
+
+#[test]
+fn a_rebuilt_item_changes_in_the_hand() {
+    let copy = Copied::of_demo();
+    let mut game = copy.game(Mode::Watching);
+    let character = game.character("human.glb", drawn("axe"));
+    let before = curl(&game, character, "Right");
+    copy.build("axe", "length = 0.9");
+    let length = |game: &Game| {
+        let bounds = game.world().get::<Aabb>(*game.meshes(game.named(character, "axe")).first()?)?;
+        Some(2.0 * bounds.half_extents.y)
+    };
+    game.until(|game| length(game).is_some_and(|length| (length - 0.9).abs() < 0.01));
+    game.tick(20);
+    assert!(curl(&game, character, "Right") < before - 0.1, "a thicker haft opens the hand");
+    assert!(gap(&game, character, "axe", "Right") < 0.07);
+}
+
+#[test]
+fn an_unknown_item_is_logged_once_and_the_rest_are_carried() {
+    let mut game = Game::new();
+    for _ in 0..2 {
+        let character = game.character("human.glb", drawn("excalibur").with("axe", Place::Drawn));
+        game.edit::<Carrying>(character).put("tome", Place::Stowed);
+        game.tick(5);
+        assert!(gap(&game, character, "axe", "Right") < 0.07);
+    }
+    assert!(matches!(&logged("excalibur")[..], [line] if line.contains("items/catalogue.json")));
+}
+
+#[test]
+fn an_unreadable_rig_is_logged_once_with_its_name_and_the_cause() {
+    let copy = Copied::of_demo();
+    for (model, source, rig_file) in [
+        ("handless", "items/bow/bow.glb", ""),
+        ("misnamed", "human.glb", "\u{feff}[right]\r\nwrist = \"paw\"\r\n"),
+        ("misspelt", "human.glb", "item_scael = 2"),
+        ("giant", "human.glb", "item_scale = 2"),
+    ] {
+        fs::copy(copy.path().join(source), copy.path().join(format!("{model}.glb"))).unwrap();
+        fs::write(copy.path().join(format!("{model}.rig.toml")), rig_file).unwrap();
+    }
+    let mut game = copy.game(Mode::Headless);
+    for (file, cause) in [("handless.glb", "no hand"), ("misnamed.glb", "`paw`"), ("misspelt.glb", "item_scael")] {
+        for _ in 0..2 {
+            let character = (game.scene(file), drawn("sword"));
+            let character = game.spawn(character);
+            game.until(|game| game.world().get::<UnreadableRig>(character).is_some());
+        }
+        game.tick(5);
+        assert!(matches!(&logged(file)[..], [line] if line.contains(cause)), "{:?}", logged(file));
+    }
+    let giant = game.character("giant.glb", drawn("sword"));
+    assert!((game.place(giant, "sword").y_axis.length() - 2.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_missing_or_later_catalogue_is_logged_and_the_game_goes_on() {
+    let copy = Copied::of_demo();
+    fs::write(copy.path().join("later.json"), r#"{ "version": 2, "items": [] }"#).unwrap();
+    let mut game = Game::with(copy.path(), Mode::Headless, HaftPlugin::with_catalogue("absent.json"));
+    let load = |mut armoury: ResMut<Armoury>| ["later.json", "items/catalogue.json"].map(|path| armoury.load(path));
+    game.world_mut().run_system_once(load).unwrap();
+    let character = game.character("human.glb", drawn("sword"));
+    assert!(gap(&game, character, "sword", "Right") < 0.07);
+    assert_eq!(logged("absent.json").len(), 1);
+    assert!(matches!(&logged("later.json")[..], [line] if line.contains("update bevy_haft")));
+}

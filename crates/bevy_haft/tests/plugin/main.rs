@@ -1,0 +1,11 @@
+//! The plugin in whole apps, with no window and a manual clock. Bevy is slow to link, so this is its one test binary.
+
+mod archery;
+mod game;
+mod holding;
+mod loading;
+mod motion;
+mod networking;
+mod pass;
+mod relief;
+mod rigs;

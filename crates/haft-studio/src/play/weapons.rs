@@ -1,0 +1,191 @@
+//! What the player carries, and what the left button does with it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_haft::{Armoury, Carrying, Gear, Place, ViewmodelMotion, Viewmodels};
+use haft_core::Kind;
+
+use super::missiles::{self, Looks};
+use super::{Player, pack};
+use crate::editing::Workspace;
+use crate::state::Studio;
+use crate::world::actor::{Actor, Timing, clips, ready_with};
+use crate::world::{Cast, range};
+
+/// What is worn besides the item in hand: the set's first of each.
+const LOADOUT: [Kind; 5] = [Kind::Blade, Kind::Bow, Kind::Staff, Kind::Gun, Kind::Tome];
+const DIGITS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
+/// Metres from the eye.
+const SWORD_REACH: f32 = 1.6;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Act {
+    Swing,
+    Cast,
+    Draw,
+    Loose,
+    Fire,
+}
+
+#[derive(Clone, Copy)]
+pub struct Deed {
+    act: Act,
+    seconds: f32,
+}
+
+impl Act {
+    fn with(kind: Kind) -> Self {
+        match kind {
+            Kind::Staff | Kind::Tome => Self::Cast,
+            Kind::Bow => Self::Draw,
+            Kind::Gun => Self::Fire,
+            _ => Self::Swing,
+        }
+    }
+
+    /// Seconds until it takes effect, and until it is over.
+    fn times(self) -> (f32, f32) {
+        match self {
+            Self::Swing => (0.35, 0.9),
+            Self::Cast => (0.5, 1.2),
+            Self::Draw => (f32::INFINITY, f32::INFINITY),
+            Self::Loose => (0.0, 0.6),
+            Self::Fire => (0.0, 0.3),
+        }
+    }
+
+    fn clip(self, kind: Option<Kind>) -> &'static [&'static str] {
+        match self {
+            Self::Swing => clips::SWING,
+            Self::Cast if kind == Some(Kind::Tome) => clips::CAST_RIGHT,
+            Self::Cast => clips::CAST_LEFT,
+            Self::Draw => clips::DRAW,
+            Self::Loose => clips::LOOSE,
+            Self::Fire => clips::AIM,
+        }
+    }
+}
+
+pub fn choose(
+    mut player: ResMut<Player>,
+    mut studio: ResMut<Studio>,
+    workspace: Res<Workspace>,
+    keys: Res<ButtonInput<KeyCode>>,
+) {
+    if player.is_mouse_free {
+        return;
+    }
+    if let Some(item) = DIGITS.iter().take(workspace.entries.len()).position(|&key| keys.just_pressed(key)) {
+        (studio.item, player.is_stowed, player.deed) = (item, false, None);
+    }
+    player.is_stowed ^= keys.just_pressed(KeyCode::KeyR);
+}
+
+/// Where shots start, and what they are aimed at.
+#[derive(SystemParam)]
+pub struct Shooter<'w, 's> {
+    cast: Res<'w, Cast>,
+    gear: Gear<'w, 's>,
+    viewmodels: Viewmodels<'w, 's>,
+    places: Query<'w, 's, &'static GlobalTransform>,
+    looks: Res<'w, Looks>,
+    commands: Commands<'w, 's>,
+}
+
+impl Shooter<'_, '_> {
+    /// Returns whether a target was struck at once.
+    fn act(&mut self, act: Act, item: &str, player: &Player) -> Option<bool> {
+        let eye = self.places.get(self.cast.player_camera).ok()?;
+        let sight = Ray3d::new(eye.translation(), eye.forward());
+        let (distance, is_target) = range::hit(sight, 60.0).unwrap_or((60.0, false));
+        let (mark, holder) =
+            (sight.get_point(distance), if player.is_first_person { self.cast.arms } else { self.cast.body });
+        // What leaves a viewmodel is drawn by the world's lens from then on, so it starts where it seemed to be.
+        let start = |point| {
+            if player.is_first_person {
+                self.viewmodels.apparent_point(self.cast.player_camera, point).0
+            } else {
+                point
+            }
+        };
+        match act {
+            Act::Swing => return Some(is_target && mark.distance(player.feet.with_y(mark.y)) < SWORD_REACH),
+            Act::Cast => {
+                let palm = start(self.gear.casting_hand(holder)?.1.translation());
+                self.commands.spawn(missiles::spell(palm, mark, &self.looks));
+            }
+            Act::Loose => {
+                let mut arrow = self.gear.arrow(holder)?;
+                arrow.transform.translation = start(arrow.transform.translation);
+                self.commands.spawn(missiles::arrow(arrow, mark, true));
+            }
+            Act::Fire => {
+                let muzzle = start(self.gear.socket(holder, item, "muzzle")?.translation());
+                self.commands.spawn(missiles::tracer(muzzle, mark, &self.looks));
+                return Some(is_target);
+            }
+            Act::Draw => {}
+        }
+        None
+    }
+}
+
+pub fn wield(
+    mut player: ResMut<Player>,
+    (studio, workspace, armoury): (Res<Studio>, Res<Workspace>, Res<Armoury>),
+    (buttons, time): (Res<ButtonInput<MouseButton>>, Res<Time>),
+    mut actors: Query<(&mut Actor, &mut Carrying)>,
+    mut motion: Single<&mut ViewmodelMotion>,
+    mut shooter: Shooter,
+) -> Result {
+    let is_swimming = range::is_water(player.feet);
+    let built = |index: usize| armoury.get(&workspace.entries.get(index)?.name);
+    let drawn = built(studio.item).filter(|_| !player.is_stowed && !is_swimming);
+    let kind = drawn.map(|item| item.kind);
+    let is_down = |button| !player.is_mouse_free && (buttons.pressed(button) || buttons.just_pressed(button));
+    (motion.preview, motion.aiming) = (None, kind == Some(Kind::Gun) && is_down(MouseButton::Right));
+
+    let begin = |act| Some(Deed { act, seconds: 0.0 });
+    let deed = match (player.deed, kind) {
+        (_, None) => None,
+        (Some(Deed { act: Act::Draw, seconds }), _) if !is_down(MouseButton::Left) && seconds > 0.3 => {
+            begin(Act::Loose)
+        }
+        (None, Some(kind)) if is_down(MouseButton::Left) => begin(Act::with(kind)),
+        (deed, _) => deed,
+    };
+    player.deed = None;
+    if let Some((Deed { act, seconds }, item)) = deed.zip(drawn) {
+        let ((effect, end), now) = (act.times(), seconds + time.delta_secs());
+        if (seconds..now).contains(&effect) {
+            player.hits += u32::from(shooter.act(act, &item.name, &player) == Some(true));
+            motion.kick(f32::from(act == Act::Fire));
+        }
+        player.deed = (now < end).then_some(Deed { act, seconds: now });
+    }
+
+    let act = player.deed.map(|deed| deed.act);
+    let worn = LOADOUT.into_iter().filter_map(|kind| built(workspace.first_of(kind)?));
+    let mut carrying = worn.fold(Carrying::default(), |carrying, item| carrying.with(&item.name, Place::Stowed));
+    built(studio.item)
+        .into_iter()
+        .for_each(|item| carrying.put(&item.name, drawn.map_or(Place::Stowed, |_| Place::Drawn)));
+    (carrying.string_held, carrying.casting) = (act == Some(Act::Draw), act == Some(Act::Cast));
+    carrying.worn_depth = f32::from(player.has_pack) * pack::DEPTH;
+
+    let [mut body, mut arms] = actors.get_many_mut([shooter.cast.body, shooter.cast.arms])?;
+    let doing = act.filter(|&act| act != Act::Fire).map(|act| (act.clip(kind), Timing::Once));
+    let ready = (ready_with(kind), Timing::Loop);
+    let moving = if is_swimming { Some(clips::SWIM) } else { player.is_walking.then_some(clips::WALK) };
+    let moving = moving.filter(|_| act.is_none() && !motion.aiming).map(|clip| (clip, Timing::Loop));
+    for ((actor, carried), (clip, timing)) in
+        [(&mut body, doing.or(moving).unwrap_or(ready)), (&mut arms, doing.unwrap_or(ready))]
+    {
+        actor.play(clip, timing);
+        carried.set_if_neq(carrying.clone());
+    }
+    Ok(())
+}

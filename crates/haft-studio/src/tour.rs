@@ -1,0 +1,78 @@
+//! `--pictures`: sets up a few scenes in turn, saves a picture of the window at each, and quits.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, save_to_disk};
+use bevy::time::TimeUpdateStrategy;
+use haft_core::Kind;
+
+use crate::editing::Workspace;
+use crate::play::Player;
+use crate::state::{Orbit, Studio};
+use crate::workshop::Workshop;
+
+/// The clock is the tour's own, so that its pictures are alike on any machine.
+const TICK: Duration = Duration::from_millis(125);
+/// Enough for models to load, hands to close and a bow to be drawn.
+const FRAMES_A_SCENE: u32 = 16;
+
+struct Stop {
+    file: &'static str,
+    kind: Kind,
+    /// Whether it is played, and if so whether in first person.
+    first_person: Option<bool>,
+    is_button_held: bool,
+}
+
+const STOPS: [Stop; 3] = [
+    Stop { file: "studio_editing.jpg", kind: Kind::Blade, first_person: None, is_button_held: false },
+    Stop { file: "studio_third_person.jpg", kind: Kind::Bow, first_person: Some(false), is_button_held: true },
+    Stop { file: "studio_first_person.jpg", kind: Kind::Staff, first_person: Some(true), is_button_held: false },
+];
+
+#[derive(Resource)]
+struct Tour {
+    folder: PathBuf,
+    frame: u32,
+}
+
+pub fn add_to(app: &mut App, folder: PathBuf) {
+    let is_ready = |workshop: Res<Workshop>, workspace: Res<Workspace>, shots: Query<(), With<Screenshot>>| {
+        workshop.is_up_to_date(&workspace) && workshop.activity().is_none() && shots.is_empty()
+    };
+    app.insert_resource(Tour { folder, frame: 0 })
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+        .add_systems(Update, advance.run_if(is_ready).before(crate::world::Directing));
+}
+
+fn advance(
+    mut tour: ResMut<Tour>,
+    (mut studio, workspace): (ResMut<Studio>, Res<Workspace>),
+    player: Option<ResMut<Player>>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut exit: MessageWriter<AppExit>,
+    mut commands: Commands,
+) -> Result {
+    let Some(stop) = STOPS.get((tour.frame / FRAMES_A_SCENE) as usize) else {
+        exit.write(AppExit::Success);
+        return Ok(());
+    };
+    (studio.item, studio.is_playing) = (workspace.first_of(stop.kind).unwrap_or(0), stop.first_person.is_some());
+    studio.orbit = Orbit { distance: if studio.is_playing { 2.4 } else { 1.9 }, pan: Vec3::Y * 0.2, ..studio.orbit };
+    if let Some((mut player, is_first_person)) = player.zip(stop.first_person) {
+        (player.is_first_person, player.feet.z, player.pitch) = (is_first_person, 2.0, -0.08);
+    }
+    if stop.is_button_held {
+        buttons.press(MouseButton::Left)
+    } else {
+        buttons.release(MouseButton::Left)
+    }
+    tour.frame += 1;
+    if tour.frame.is_multiple_of(FRAMES_A_SCENE) {
+        std::fs::create_dir_all(&tour.folder)?;
+        commands.spawn(Screenshot::primary_window()).observe(save_to_disk(tour.folder.join(stop.file)));
+    }
+    Ok(())
+}
