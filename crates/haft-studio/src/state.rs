@@ -67,10 +67,15 @@ impl Orbit {
     pub fn on(focus: Focus) -> Self {
         let (yaw, pitch, distance) = match focus {
             Focus::Body => (-0.75, -0.14, 3.0),
-            Focus::Hand => (-1.1, -0.2, 0.55),
-            Focus::Eye => (1.25, -0.35, 3.0),
+            Focus::Hand => (-0.1, -0.15, 0.42),
+            Focus::Eye => (2.15, -0.25, 3.1),
         };
         Self { focus, pan: Vec3::ZERO, yaw, pitch, distance }
+    }
+
+    /// Moves round to look from this way.
+    pub fn look_from(&mut self, way: Vec3) {
+        (self.yaw, self.pitch) = (way.x.atan2(way.z), (-way.normalize_or_zero().y.asin()).clamp(-1.2, 0.5));
     }
 
     pub fn rotation(&self) -> Quat {

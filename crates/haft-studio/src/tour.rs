@@ -51,7 +51,8 @@ fn advance(
     mut tour: ResMut<Tour>,
     (mut studio, workspace): (ResMut<Studio>, Res<Workspace>),
     player: Option<ResMut<Player>>,
-    mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut smoothings: Query<&mut Msaa, With<Camera3d>>,
+mut buttons: ResMut<ButtonInput<MouseButton>>,
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) -> Result {
@@ -62,14 +63,17 @@ fn advance(
     (studio.item, studio.is_playing) = (workspace.first_of(stop.kind).unwrap_or(0), stop.first_person.is_some());
     studio.orbit = Orbit { distance: if studio.is_playing { 2.4 } else { 1.9 }, pan: Vec3::Y * 0.2, ..studio.orbit };
     if let Some((mut player, is_first_person)) = player.zip(stop.first_person) {
-        (player.is_first_person, player.feet.z, player.pitch) = (is_first_person, 2.0, -0.08);
+        (player.is_first_person, player.feet.z) = (is_first_person, 2.0);
     }
     if stop.is_button_held {
         buttons.press(MouseButton::Left)
     } else {
         buttons.release(MouseButton::Left)
     }
-    tour.frame += 1;
+    // Only the frames that are kept need to look their best.
+let is_kept = tour.frame % FRAMES_A_SCENE >= FRAMES_A_SCENE - 4;
+smoothings.iter_mut().for_each(|mut it| _ = it.set_if_neq(if is_kept { Msaa::Sample4 } else { Msaa::Off }));
+tour.frame += 1;
     if tour.frame.is_multiple_of(FRAMES_A_SCENE) {
         std::fs::create_dir_all(&tour.folder)?;
         commands.spawn(Screenshot::primary_window()).observe(save_to_disk(tour.folder.join(stop.file)));

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::Viewmodels;
 
 /// Metres. The viewmodel's is as deep as an arm reaches.
-const WORLD_DEPTH: f32 = 2.5;
+const WORLD_DEPTH: f32 = 1.2;
 const VIEWMODEL_DEPTH: f32 = 0.8;
 
 /// Draws this camera's frustums: the world's in white, and the viewmodel's in amber.

@@ -110,7 +110,8 @@ impl Workspace {
             }
             workspace.entries.push(entry);
         }
-        workspace.parse(File::Project);
+        workspace.entries.sort_by_cached_key(|entry| entry.name.to_lowercase());
+workspace.parse(File::Project);
         Ok(workspace)
     }
 

@@ -8,7 +8,7 @@ use super::{Player, Transient, missiles};
 use crate::editing::Workspace;
 use crate::world::actor::{Actor, Timing, clips};
 
-const POST: Vec3 = vec3(2.2, 0.0, 7.0);
+const POST: Vec3 = vec3(-2.4, 0.0, 6.0);
 /// Seconds into its round at which it draws, looses, lowers the bow, and starts again.
 const ROUND: [f32; 4] = [1.0, 3.0, 3.7, 5.0];
 

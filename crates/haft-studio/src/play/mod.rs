@@ -74,7 +74,7 @@ fn start_or_stop(
             player.is_mouse_free ^= keys.just_pressed(KeyCode::Tab);
             is_captured = !player.is_mouse_free;
         }
-        (None, true) => commands.init_resource::<Player>(),
+        (None, true) => commands.insert_resource(Player { pitch: -0.08, ..default() }),
         (Some(_), false) => {
             commands.remove_resource::<Player>();
             transients.iter().for_each(|entity| commands.entity(entity).try_despawn());

@@ -16,7 +16,7 @@ const SPEEDS: [f32; 2] = [2.6, 1.2];
 const RADIUS: f32 = 0.25;
 const RADIANS_A_PIXEL: f32 = 0.003;
 /// From the eye, in its own space.
-const OVER_THE_SHOULDER: Vec3 = vec3(0.55, 0.0, 2.1);
+const OVER_THE_SHOULDER: Vec3 = vec3(0.6, -0.2, 2.1);
 /// The share of the world's field of view that aiming takes away.
 const ZOOM: f32 = 0.25;
 

@@ -97,7 +97,8 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
                 .for_each(|(name, ..)| _ = ui.selectable_value(&mut studio.clip, Some(name.clone()), name));
         });
         studio.is_clip_running ^= ui.button(if studio.is_clip_running { "⏸" } else { "⏵" }).clicked();
-        ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
+        if seconds == 0.0 { return; }
+ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
         let mut time = studio.clip_time.min(seconds);
         if ui
             .add(Slider::new(&mut time, 0.0..=seconds).suffix(" s").custom_formatter(|it, _| format!("{it:.2}")))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_egui::egui::{Align2, Context, Modal, Ui};
-use egui_file_dialog::FileDialog;
+use egui_file_dialog::{FileDialog, Filter};
 
 use super::Editor;
 use crate::workshop::Workshop;
@@ -30,11 +30,12 @@ impl Dialogs {
             Wanted::Model => ("Open a model", vec!["glb", "gltf", "fbx", "obj", "ply", "stl"]),
             Wanted::Character => ("Open a character", vec!["glb", "gltf", "fbx", "vrm"]),
         };
-        let mut dialog = FileDialog::new()
+        let is_listed = move |path: &Path| path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
+let mut dialog = FileDialog::new()
             .title(title)
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
             .initial_directory(self.last_folder.clone().unwrap_or_else(|| folder.to_owned()))
-            .add_file_filter_extensions("Models", extensions)
+            .add_file_filter("Models", Filter::new(is_listed))
             .default_file_filter("Models");
         dialog.pick_file();
         self.picking = Some((wanted, dialog));
@@ -61,7 +62,7 @@ pub fn hear_the_window(
     }
 }
 
-/// Returns the index of the answer that was clicked.
+/// Returns the index of the answer that was clicked. Escape gives the last.
 fn ask(context: &Context, title: &str, files: &[PathBuf], answers: &[&str]) -> Option<usize> {
     let contents = |ui: &mut Ui| {
         ui.heading(title);
@@ -69,7 +70,8 @@ fn ask(context: &Context, title: &str, files: &[PathBuf], answers: &[&str]) -> O
         ui.add_space(8.0);
         ui.horizontal(|ui| answers.iter().enumerate().filter(|(_, answer)| ui.button(**answer).clicked()).last()).inner
     };
-    Modal::new("question".into()).show(context, contents).inner.map(|(index, _)| index)
+    let modal = Modal::new("question".into()).show(context, contents);
+modal.inner.map(|(index, _)| index).or(modal.should_close().then_some(answers.len() - 1))
 }
 
 /// Returns whether the studio is to quit.
@@ -94,6 +96,11 @@ pub fn show(context: &Context, Editor { studio, workspace, workshop, dialogs }: 
         }
         dialogs.is_saving = answer.is_none();
         dialogs.is_closing &= answer.is_none() || workspace.edited().next().is_none();
+    } else if dialogs.is_closing && studio.moved.is_some() {
+        match ask(context, "The viewmodel's new place is not stored as Hip or Aim", &[], &["Leave it", "Cancel"]) {
+            Some(0) => studio.moved = None,
+            answer => dialogs.is_closing = answer.is_none(),
+        }
     } else if dialogs.is_closing {
         let unsaved = Vec::from_iter(workspace.edited().map(|file| file.path.clone()));
         let answers = ["Save and quit", "Quit without saving", "Cancel"];

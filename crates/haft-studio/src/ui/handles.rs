@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Color32, CursorIcon, Sense};
 use haft_core::{Rig, Side};
 use haft_forge::{Contact, Report, Spec};
 
-use super::item::{grip_share, set_span, span, stretched_length};
+use super::item::{DIGITS, grip_share, set_span, span, stretched_length};
 use super::overlay::{AXIS_COLOURS, Overlay};
 use crate::editing::{Edit, File, number, numbers};
 
@@ -84,7 +84,8 @@ pub fn contact_note(contact: &Contact, digit: usize) -> Option<(String, Color32)
     let (sinking, gap) = (1e3 * contact.digit_sinkings.get(digit)?, 1e3 * contact.tip_gaps.get(digit)?);
     Some(match (sinking > GIVE, gap > TOUCHING) {
         (false, true) => (format!("gap {gap:.1} mm"), Color32::from_rgb(255, 225, 90)),
-        (is_deep, _) => (format!("sinks {sinking:.1} mm"), AXIS_COLOURS[usize::from(!is_deep)]),
+        _ if sinking < 0.05 => ("rests".to_owned(), AXIS_COLOURS[1]),
+(is_deep, _) => (format!("sinks {sinking:.1} mm"), AXIS_COLOURS[usize::from(!is_deep)]),
     })
 }
 
@@ -101,11 +102,12 @@ pub fn contacts(
     let mut tips: Vec<_> =
         hand.digits().enumerate().filter_map(|(digit, joints)| Some((digit, place_of(joints.last()?.0)?))).collect();
     tips.sort_by(|a, b| (b.1 - a.1).dot(*overlay.eye.up()).total_cmp(&0.0));
-    let column = overlay.pixel(wrist)? + egui::vec2(150.0, -44.0);
+    let column = overlay.pixel(tips.first()?.1)? + egui::vec2(150.0, -10.0);
     for (row, (digit, tip)) in tips.into_iter().enumerate() {
         let (note, colour) = contact_note(contact, digit)?;
         let offset = column + egui::vec2(0.0, 22.0 * row as f32) - overlay.pixel(tip)?;
-        overlay.note(tip, offset, if is_close { &note } else { "" }, colour);
+        let note = if is_close { format!("{}: {note}", DIGITS[digit]) } else { String::new() };
+overlay.note(tip, offset, &note, colour);
     }
     Some(())
 }

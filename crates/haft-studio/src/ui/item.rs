@@ -10,7 +10,7 @@ use super::fields::{Rows, Unit, section};
 use super::handles::contact_note;
 use crate::editing::{Edit, File, number, numbers};
 
-const DIGITS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
+pub const DIGITS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
 const LENGTH: Unit = Unit(" m", 0.01..=20.0, 0.002);
 
 pub fn inspect(ui: &mut Ui, Editor { studio, workspace, workshop, .. }: &mut Editor) {

@@ -45,7 +45,8 @@ pub fn plugin(app: &mut App) {
 
 fn set_up(mut settings: ResMut<EguiGlobalSettings>, mut commands: Commands) {
     settings.auto_create_primary_context = false;
-    commands.spawn((PrimaryEguiContext, Camera2d, Msaa::Off, RenderLayers::none()));
+    let camera = Camera { clear_color: Color::srgb_u8(18, 18, 18).into(), ..default() };
+commands.spawn((PrimaryEguiContext, Camera2d, camera, Msaa::Off, RenderLayers::none()));
 }
 
 /// What every panel works on.
@@ -91,7 +92,8 @@ fn draw(
     mut exit: MessageWriter<AppExit>,
 ) -> Result {
     let context = screens.contexts.ctx_mut()?.clone();
-    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    context.all_styles_mut(|style| style.visuals.weak_text_alpha = 0.85);
+let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut Ui::new(context.clone(), "studio".into(), whole);
     let editor =
         &mut Editor { studio: &mut studio, workspace: &mut workspace, workshop: &mut workshop, dialogs: &mut dialogs };

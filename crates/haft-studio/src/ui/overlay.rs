@@ -16,7 +16,7 @@ pub struct Overlay<'a> {
 pub fn caption(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
     let words = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.5), colour);
     let rect = anchor.anchor_size(at, words.size());
-    painter.rect_filled(rect.expand2(egui::vec2(3.0, 1.0)), 3.0, Color32::from_black_alpha(170));
+    painter.rect_filled(rect.expand2(egui::vec2(3.0, 1.0)), 3.0, Color32::from_black_alpha(215));
     painter.galley(rect.min, words, colour);
 }
 

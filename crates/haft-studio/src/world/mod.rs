@@ -7,7 +7,7 @@ pub mod range;
 use bevy::camera::RenderTarget;
 use bevy::camera::visibility::RenderLayers;
 use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
-use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::renderer::RenderAdapterInfo;
@@ -46,11 +46,14 @@ impl Plugin for WorldPlugin {
             .add_systems(Update, (editing.in_set(Directing), actor::animate.after(Directing)));
     }
 
-    /// A software renderer decodes compressed maps afresh for every pixel, which takes seconds a frame.
+    /// A software renderer would take seconds a frame, most of all to decode compressed maps afresh for every pixel.
     fn finish(&self, app: &mut App) {
         let adapter = app.world().get_resource::<RenderAdapterInfo>();
         if adapter.is_some_and(|adapter| adapter.device_type == wgpu_types::DeviceType::Cpu) {
-            app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE));
+            let drop_smoothing = |mut cameras: Query<&mut Msaa>| cameras.iter_mut().for_each(|mut it| *it = Msaa::Off);
+            app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
+                .insert_resource(DirectionalLightShadowMap { size: 1024 })
+                .add_systems(PostStartup, drop_smoothing);
         }
     }
 }

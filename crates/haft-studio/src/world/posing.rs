@@ -8,6 +8,7 @@ use bevy_haft::{Armoury, Carrying, Gear, ItemModel, Place, ShadowOnlyFor, ShowFr
 use haft_core::{Kind, Side};
 
 use super::actor::{Actor, Timing, clips, ready_with};
+use super::range::RACK_END;
 use super::{Cast, EDITOR_LAYER};
 use crate::editing::{Workspace, arms_pose};
 use crate::state::{Focus, Holding, Selected, Studio};
@@ -15,7 +16,7 @@ use crate::workshop::Workshop;
 
 /// While editing, the player's camera stands beside the character, so that neither hides the other.
 const CAMERA_STAND: Vec3 = vec3(1.9, 1.6, 0.3);
-const RACK_PLACES: usize = 10;
+const RACK_PLACES: usize = 9;
 
 /// One of the set's items, standing behind the character to be clicked on.
 #[derive(Component)]
@@ -121,7 +122,7 @@ pub fn stock_rack(
     }
     rack.iter().for_each(|item| commands.entity(item).despawn());
     for (index, (name, least)) in built(&wanted) {
-        let place = Transform::from_xyz(0.5 * index as f32 - 0.2, 0.25 - least.y, -1.7);
+        let place = Transform::from_translation(RACK_END + vec3(-0.45 * index as f32, -least.y, 0.0));
         commands.spawn((OnRack(index), ItemModel(name), place.with_rotation(Quat::from_rotation_y(FRAC_PI_2))));
     }
     *stocked = wanted;

@@ -14,6 +14,8 @@ const WATER_LEVEL: f32 = -0.1;
 const SWIMMING_DEPTH: f32 = 0.95;
 const TARGETS: [Vec3; 3] = [vec3(-1.2, 1.3, 8.0), vec3(0.6, 1.6, 12.0), vec3(-2.0, 1.4, 16.0)];
 const TARGET_RADIUS: f32 = 0.5;
+/// The first place on top of the bench that the set's items stand on.
+pub const RACK_END: Vec3 = vec3(0.9, 0.45, -3.0);
 
 /// Each as its least and greatest corners.
 const GROUND: [[Vec3; 2]; 5] = [
@@ -28,8 +30,7 @@ const WALLS: [[Vec3; 2]; 3] = [
     [vec3(6.6, 0.0, 3.0), vec3(7.0, 3.2, 19.0)],
     [vec3(3.2, 0.0, 7.6), vec3(6.6, 2.8, 8.0)],
 ];
-const TIMBER: [[Vec3; 2]; 2] =
-    [[vec3(3.0, 2.8, 3.6), vec3(7.0, 2.95, 8.2)], [vec3(3.2, 0.0, 3.8), vec3(3.4, 2.8, 4.0)]];
+const TIMBER: [[Vec3; 2]; 3] = [[vec3(-3.0, 0.0, -3.15), vec3(1.2, RACK_END.y, -2.85)],[vec3(3.0, 2.8, 3.6), vec3(7.0, 2.95, 8.2)], [vec3(3.2, 0.0, 3.8), vec3(3.4, 2.8, 4.0)]];
 
 fn solid([low, high]: [Vec3; 2]) -> Aabb3d {
     Aabb3d { min: low.into(), max: high.into() }
