@@ -39,7 +39,9 @@ pub fn modified<A: Asset>(event: &AssetEvent<A>) -> Option<AssetId<A>> {
 }
 
 pub fn register<A: DataFile>(app: &mut App) {
-    app.init_asset::<A>().register_asset_loader(Loader::<A>(PhantomData));
+    if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<A>>() {
+        app.init_asset::<A>().register_asset_loader(Loader::<A>(PhantomData));
+    }
 }
 
 pub async fn read_text(reader: &mut dyn Reader) -> Result<String> {

@@ -1,6 +1,31 @@
-//! Carries [Haft](https://docs.rs/haft) items in a Bevy game, and draws first-person arms and weapons.
+//! Carries Haft items in a Bevy game, and draws first-person arms and weapons.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_haft::{Carrying, HaftPlugin, Place};
+//!
+//! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+//!     let carrying = Carrying::default().with("sword", Place::Drawn).with("bow", Place::Stowed);
+//!     commands.spawn((WorldAssetRoot(assets.load("hero.glb#Scene0")), carrying));
+//! }
+//!
+//! let haft = HaftPlugin::with_catalogue("items/catalogue.json");
+//! App::new().add_plugins((DefaultPlugins, haft)).add_systems(Startup, spawn).run();
+//! ```
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | Say what a character carries, and replicate that | [`Carrying`] | none |
+//! | Find a socket, the casting hand or the loosed arrow | [`Gear`] | `held` |
+//! | Show an item that nobody carries | [`ItemModel`] | `held` |
+//! | Draw a first-person weapon over the world | [`ViewmodelCamera`], [`Viewmodel`] | `viewmodel` |
+//! | Aim, bob, sway and recoil it | [`ViewmodelMotion`] | `viewmodel` |
+//! | Start a tracer at its muzzle | [`Viewmodels`] | `viewmodel` |
+//! | Run your own IK first | [`HaftSystems`] | none |
 
 mod carrying;
+#[cfg(any(feature = "held", feature = "viewmodel"))]
+mod derived;
 #[cfg(any(feature = "held", feature = "viewmodel"))]
 mod files;
 #[cfg(feature = "held")]
@@ -16,7 +41,7 @@ pub use self::held::{Armoury, Arrow, Gear, ItemModel, UnreadableRig};
 #[cfg(feature = "viewmodel")]
 pub use self::viewmodel::{
     ApparentPoint, FrustumGizmos, PoseFile, ProjectFile, ShadowOnlyFor, ShowFrustums, Viewmodel, ViewmodelCamera,
-    ViewmodelMotion, Viewmodels,
+    ViewmodelMotion, ViewmodelPass, Viewmodels,
 };
 pub use haft_core::Side;
 #[cfg(feature = "viewmodel")]
@@ -25,6 +50,7 @@ pub use haft_core::viewmodel::{Placement, ViewmodelPose};
 /// The one plugin. On a server, which has no renderer, it only registers [`Carrying`].
 #[derive(Clone, Debug, Default)]
 pub struct HaftPlugin {
+    is_server: bool,
     #[cfg(feature = "held")]
     catalogue: Option<bevy::asset::AssetPath<'static>>,
 }
@@ -33,7 +59,16 @@ impl HaftPlugin {
     /// The plugin, loading the `catalogue.json` that `haft build` wrote. [`Armoury::load`] adds more.
     #[cfg(feature = "held")]
     pub fn with_catalogue(path: impl Into<bevy::asset::AssetPath<'static>>) -> Self {
-        Self { catalogue: Some(path.into()) }
+        Self { is_server: false, catalogue: Some(path.into()) }
+    }
+
+    /// The plugin for a server that has Bevy's rendering plugins but draws nothing. It loads and poses nothing.
+    pub fn for_server() -> Self {
+        Self {
+            is_server: true,
+            #[cfg(feature = "held")]
+            catalogue: None,
+        }
     }
 }
 
@@ -52,12 +87,19 @@ impl Plugin for HaftPlugin {
             self.catalogue.iter().for_each(|path| armoury.load(path.clone()));
             app.insert_resource(armoury);
         }
+        #[cfg(feature = "viewmodel")]
+        viewmodel::prepare(app);
     }
 
     /// By now it is known whether the app draws anything, in whatever order its plugins were added.
-    #[cfg(any(feature = "held", feature = "viewmodel"))]
+    #[cfg_attr(not(any(feature = "held", feature = "viewmodel")), allow(unused_variables, clippy::needless_return))]
     fn finish(&self, app: &mut App) {
+        if self.is_server {
+            return;
+        }
+        #[cfg(any(feature = "held", feature = "viewmodel"))]
         if app.world().contains_resource::<Assets<StandardMaterial>>() {
+            app.register_type::<derived::Derived>().add_systems(PreUpdate, derived::sweep);
             #[cfg(feature = "held")]
             held::add_to(app);
             #[cfg(feature = "viewmodel")]
@@ -82,3 +124,8 @@ pub enum HaftSystems {
     /// Aims, bobs, sways and recoils viewmodels.
     Viewmodel,
 }
+
+/// The manual's snippets, compiled as tests.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/bevy.md"), include_str!("../../../docs/viewmodel.md"))]
+struct Manual;

@@ -24,10 +24,23 @@ impl Rig {
         elbow_in_model: Option<Vec3>,
         weight: f32,
     ) -> f32 {
-        let at = |pose: &[Local], joint| Vec3::from(self.model_from_joint(pose, joint).translation);
-        let (wrist_now, wanted) =
-            (unscaled(self.model_from_joint(pose, arm.wrist)), held.model_from_joint(model_from_item));
-        let (shoulder, elbow, wrist) = (at(pose, arm.shoulder), at(pose, arm.elbow), Vec3::from(wrist_now.translation));
+        // The trunk is walked once. All that follows is a few joints below it.
+        let trunk = self.tree.parents[arm.shoulder];
+        let model_from_trunk = trunk.map_or(Affine3A::IDENTITY, |joint| self.model_from_joint(pose, joint));
+        let joints = [arm.shoulder, arm.elbow, arm.wrist];
+        let (mut above, mut parents, mut places) =
+            ((trunk, model_from_trunk), [model_from_trunk; 3], [model_from_trunk; 3]);
+        for (index, joint) in joints.into_iter().enumerate() {
+            let between = self.tree.lineage(joint).skip(1).take_while(|&it| Some(it) != above.0);
+            parents[index] = between
+                .map(|it| pose[it].to_affine())
+                .reduce(|below, it| it * below)
+                .map_or(above.1, |it| above.1 * it);
+            places[index] = parents[index] * pose[joint].to_affine();
+            above = (Some(joint), places[index]);
+        }
+        let [shoulder, elbow, wrist] = places.map(|place| Vec3::from(place.translation));
+        let (wrist_now, wanted) = (unscaled(places[2]), held.model_from_joint(model_from_item));
         let (upper, lower) = (shoulder.distance(elbow), elbow.distance(wrist));
         if !(wanted.is_finite() && weight > 0.0 && upper * lower > 0.0) {
             return 0.0;
@@ -38,27 +51,32 @@ impl Rig {
         let span =
             shoulder.distance(target).max((upper - lower).abs() + 0.02 * upper).min(STRAIGHTEST * (upper + lower));
 
-        let hint = self.tree.parents[arm.shoulder]
-            .map_or(Affine3A::IDENTITY, |it| self.model_from_joint(pose, it))
-            .transform_vector3(arm.elbow_hint);
+        let hint = model_from_trunk.transform_vector3(arm.elbow_hint);
         // A straight arm does not say which way it bends.
         let bent = (elbow - shoulder).reject_from_normalized(was_along)
             + hint.reject_from_normalized(was_along).normalize_or_zero() * 0.01 * upper;
         let swing = Quat::from_rotation_arc(was_along, along);
         let was_out = (swing * bent).try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
-        let out = elbow_in_model.and_then(|way| way.reject_from_normalized(along).try_normalize()).unwrap_or(was_out);
-        let roll = Quat::from_axis_angle(along, weight * was_out.cross(out).dot(along).atan2(was_out.dot(out)));
+        let out = elbow_in_model.and_then(|way| way.reject_from_normalized(along).try_normalize());
+        let roll = out.map_or(Quat::IDENTITY, |out| {
+            Quat::from_axis_angle(along, weight * was_out.cross(out).dot(along).atan2(was_out.dot(out)))
+        });
 
         let forward = (upper * upper - lower * lower + span * span) / (2.0 * span);
         let to_elbow = along * forward + roll * was_out * (upper * upper - forward * forward).max(0.0).sqrt();
         let arc = |from: Vec3, to: Vec3| Quat::from_rotation_arc(from.normalize_or(along), to.normalize_or(along));
         let at_shoulder = arc(roll * swing * (elbow - shoulder), to_elbow) * roll * swing;
         let at_elbow = arc(at_shoulder * (wrist - elbow), along * span - to_elbow);
-        let whole_turn = Quat::IDENTITY
-            .slerp(Quat::from_mat3a(&(wanted.matrix3 * wrist_now.matrix3.transpose())).normalize(), weight);
-        self.turn(pose, arm.shoulder, at_shoulder);
-        self.turn(pose, arm.elbow, at_elbow);
-        self.turn(pose, arm.wrist, whole_turn * (at_elbow * at_shoulder).inverse());
+        let whole_turn = Quat::from_mat3a(&(wanted.matrix3 * wrist_now.matrix3.transpose())).normalize();
+        let whole_turn = if weight < 1.0 { Quat::IDENTITY.slerp(whole_turn, weight) } else { whole_turn };
+        // Each turn is taken back to before those above it, where the parents are as they were measured.
+        let above_wrist = at_elbow * at_shoulder;
+        let turns = [at_shoulder, at_shoulder.inverse() * above_wrist, above_wrist.inverse() * whole_turn];
+        for ((joint, parent), turn) in joints.into_iter().zip(parents).zip(turns) {
+            let parent = unscaled(parent).matrix3;
+            let axis = parent.transpose() * turn.xyz() * parent.determinant().signum();
+            pose[joint].rotation = (Quat::from_vec4(axis.extend(turn.w)) * pose[joint].rotation).normalize();
+        }
         (shoulder.distance(target) - span).abs()
     }
 
@@ -97,15 +115,6 @@ impl Rig {
         let model_from_body = self.torso().ok()?.model_from_body;
         let outwards = model_from_body.inverse().transform_point3(self.tree.at(arm.shoulder)).x.signum();
         Some(model_from_body.transform_vector3(vector * Vec3::new(outwards, 1.0, 1.0)))
-    }
-
-    /// Turns a joint about itself by a rotation given in the model's space.
-    fn turn(&self, pose: &mut [Local], joint: usize, turn_in_model: Quat) {
-        let parent = self.tree.parents[joint]
-            .map_or(Affine3A::IDENTITY, |parent| unscaled(self.model_from_joint(pose, parent)))
-            .matrix3;
-        let axis = parent.transpose() * turn_in_model.xyz() * parent.determinant().signum();
-        pose[joint].rotation = (Quat::from_vec4(axis.extend(turn_in_model.w)) * pose[joint].rotation).normalize();
     }
 }
 

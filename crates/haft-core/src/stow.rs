@@ -137,6 +137,16 @@ impl Slot {
 impl Rig {
     /// Gives each item a place of its own, in order. An item gets `None` if every place that suits it is taken.
     pub fn stow(&self, items: &[&Item], main: Side) -> Result<Vec<Option<Stowed>>, RigError> {
+        self.stow_remembering(items, main, |_, _, measure| measure())
+    }
+
+    /// `clearance` is asked how far an item in a slot stands off the body, and may remember what is slow to measure.
+    pub(crate) fn stow_remembering(
+        &self,
+        items: &[&Item],
+        main: Side,
+        clearance: impl Fn(usize, Slot, &dyn Fn() -> f32) -> f32,
+    ) -> Result<Vec<Option<Stowed>>, RigError> {
         let torso = self.torso()?;
         let mut taken = Vec::new();
         let take =
@@ -151,12 +161,15 @@ impl Rig {
             there.map(|(item, _)| self.item_scale() * lying_thickness(item)).sum()
         };
         let body = Body { torso, main: torso.right * main.sign(), scale: self.item_scale() };
-        let stow = |(item, slot): (&&Item, &Option<Slot>)| {
+        let stow = |(index, (item, slot)): (usize, (&&Item, &Option<Slot>))| {
             let slot = (*slot)?;
+            let (within, out) = body.place(item, slot);
+            let standing_off = clearance(index, slot, &|| body.clearance(item, within, out)) + beneath(slot);
             let Stow { bone, offset, turn, .. } = item.stow;
             let turn = turn * Vec3::new(1.0, -body.main, -body.main) * 1_f32.to_radians();
             let body_from_item = Affine3A::from_translation(offset * Vec3::new(body.main, 1.0, 1.0) * body.scale)
-                * body.place(item, slot, beneath(slot))
+                * Affine3A::from_translation(out * standing_off)
+                * within
                 * Affine3A::from_quat(Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z));
             let is_on_chest = bone.map_or(slot.is_on_upper_back(), |bone| bone == Anchor::Chest);
             let joint = if is_on_chest { torso.chest } else { torso.hips };
@@ -170,7 +183,7 @@ impl Rig {
                 backwards: body_from_item.inverse().transform_vector3(Vec3::NEG_Z * f32::from(slot.is_on_upper_back())),
             })
         };
-        Ok(items.iter().zip(&slots).map(stow).collect())
+        Ok(items.iter().zip(&slots).enumerate().map(stow).collect())
     }
 }
 
@@ -187,8 +200,8 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    /// Takes the item frame to the body's. `beneath` is the thickness of what it lies over.
-    fn place(&self, item: &Item, slot: Slot, beneath: f32) -> Affine3A {
+    /// Takes the item frame to the body's, as if the body were not in the way, and says which way to move it clear.
+    fn place(&self, item: &Item, slot: Slot) -> (Affine3A, Vec3) {
         let (height, main) = (self.torso.height, Vec3::X * self.main);
         let slanted = |angle: f32, towards: Vec3| Vec3::Y * angle.cos() + towards * angle.sin();
         let middle = item.bounds[0].midpoint(item.bounds[1]);
@@ -242,7 +255,7 @@ impl Body<'_> {
         };
         let placed =
             frame(at, up, forward) * Affine3A::from_scale(Vec3::splat(self.scale)) * Affine3A::from_translation(-pivot);
-        Affine3A::from_translation(out * (self.clearance(item, placed, out) + beneath)) * placed
+        (placed, out)
     }
 
     /// How far an item must move along `out` to lie just clear of the skin.

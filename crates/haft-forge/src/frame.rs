@@ -28,6 +28,14 @@ pub fn frame(
     let Measured { item_from_source, mut grips, mut cloud, mut profile, doubts } = measured;
     warnings.extend(doubts);
     source.deform(|_| item_from_source);
+    let [low, high] = source.shape.bounds();
+    if !(0.0..=2.0).contains(&(low.max(-high).max(Vec3::ZERO).length() / source.shape.extent())) {
+        return Err(spec.error_at(
+            "grip",
+            "the grip is far outside the model",
+            "give a point on it, or a share of its length",
+        ));
+    }
     let mut named = spec.sockets.clone();
     named.values_mut().for_each(|point| *point = item_from_source.transform_point3(*point));
 

@@ -59,7 +59,7 @@ pub fn prepare(mut model: Model, spec: &Spec) -> Result<Source, Error> {
             model.images[image].texels.iter_mut().for_each(|texel| texel[1] = u8::MAX - texel[1]);
         }
     }
-    clean(model).ok_or_else(|| {
+    clean(model).filter(|source| source.shape.area().is_normal()).ok_or_else(|| {
         Error::new(&spec.source, "none of its faces has any area", "check its scale, and export it again")
     })
 }

@@ -45,5 +45,6 @@ pub use report::{Figures, Report, Stage};
 pub use ruler::Ruler;
 pub use set::{Output, find_models, find_specs, load_item};
 pub use spec::{
-    Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, draft_spec, guess_kind, is_spec_path,
+    Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, draft_spec, guess_kind, guess_kind_of,
+    item_name_of,
 };

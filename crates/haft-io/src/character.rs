@@ -65,7 +65,7 @@ impl Character {
     }
 
     /// Where each joint is in a pose.
-    pub fn model_from_joints(&self, pose: &[Local]) -> Vec<Affine3A> {
+    fn model_from_joints(&self, pose: &[Local]) -> Vec<Affine3A> {
         let lineage = |joint| std::iter::successors(Some(joint), |&joint: &usize| self.joints[joint].parent);
         (0..pose.len())
             .map(|joint| lineage(joint).fold(Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below))

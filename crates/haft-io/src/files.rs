@@ -39,7 +39,9 @@ impl Files {
         let reference = PathBuf::from(reference.replace('\\', "/"));
         let name = reference.file_name().unwrap_or_default();
         let nearby = USUAL_FOLDERS.iter().map(|usual| Path::new(usual).join(name));
-        for candidate in std::iter::once(reference.clone()).chain(nearby) {
+        // On Windows, only asking after a share on the artist's network would contact it, and wait.
+        let as_named = Some(reference.clone()).filter(|path| !path.to_string_lossy().starts_with("//"));
+        for candidate in as_named.into_iter().chain(nearby) {
             let found = join_ignoring_case(folder, &candidate).filter(|path| path.is_file());
             self.touched.borrow_mut().push(found.clone().unwrap_or_else(|| folder.join(candidate)));
             if let Some(path) = found {
@@ -70,7 +72,11 @@ fn join_ignoring_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
-    let size = fs::metadata(path)?.len();
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let size = metadata.len();
     if size > limits::FILE_BYTES {
         return Err(io::Error::other(format!("it has {size} bytes, and the limit is {}", limits::FILE_BYTES)));
     }

@@ -20,6 +20,12 @@ pub struct Image {
     pub texels: Vec<[u8; 4]>,
 }
 
+/// `name` tells the formats that have no signature, such as TGA.
+fn reader<'a>(bytes: &'a [u8], name: &str) -> image::ImageResult<ImageReader<Cursor<&'a [u8]>>> {
+    let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
+    Ok(ImageReader::with_format(Cursor::new(bytes), format))
+}
+
 impl Image {
     /// A picture whose texel in column `x` of row `y` is `texel(x, y)`.
     pub fn from_fn(width: usize, height: usize, texel: impl Fn(usize, usize) -> [u8; 4]) -> Self {
@@ -41,18 +47,26 @@ impl Image {
         png
     }
 
-    /// `name` tells the formats that have no signature, such as TGA.
     pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Self, Box<dyn std::error::Error>> {
         if bytes.starts_with(KTX2_MAGIC) {
             return Ok(Self::transcode(bytes)?);
         }
-        let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name))?;
-        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        let mut reader = reader(bytes, name)?;
         let mut limits = image::Limits::no_limits();
         (limits.max_image_width, limits.max_image_height) = (Some(TEXTURE_SIDE), Some(TEXTURE_SIDE));
         reader.limits(limits);
         let rgba = reader.decode()?.into_rgba8();
         Ok(Self::from_rgba(rgba.dimensions(), rgba.into_raw())?)
+    }
+
+    /// From its header alone. `None` if it will be refused anyway.
+    pub(crate) fn texels_in(bytes: &[u8], name: &str) -> Option<u64> {
+        let (width, height) = if bytes.starts_with(KTX2_MAGIC) {
+            ::ktx2::Reader::new(bytes).ok().map(|file| (file.header().pixel_width, file.header().pixel_height))?
+        } else {
+            reader(bytes, name).ok()?.into_dimensions().ok()?
+        };
+        (width.max(height) <= TEXTURE_SIDE).then_some(u64::from(width) * u64::from(height))
     }
 
     fn transcode(bytes: &[u8]) -> Result<Self, String> {

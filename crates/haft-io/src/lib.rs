@@ -11,7 +11,7 @@ mod files;
 mod gltf;
 mod image;
 mod ktx2;
-pub mod limits;
+mod limits;
 mod material;
 mod model;
 mod ply;

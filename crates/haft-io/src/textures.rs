@@ -26,7 +26,14 @@ impl Textures {
     }
 
     /// Returns a warning for each image that was lost.
-    pub fn decode_into(self, model: &mut Model) -> Vec<String> {
+    pub fn decode_into(mut self, model: &mut Model) -> Vec<String> {
+        let mut texels = 0;
+        for Encoded { name, bytes } in &mut self.0 {
+            texels += bytes.as_ref().ok().and_then(|bytes| Image::texels_in(bytes, name)).unwrap_or(0);
+            if texels > crate::limits::TEXELS {
+                *bytes = Err(format!("with it the textures pass the limit of {} texels", crate::limits::TEXELS));
+            }
+        }
         let decode = |Encoded { name, bytes }| {
             let image = bytes.and_then(|bytes| Image::decode(&bytes, &name).map_err(|error| error.to_string()));
             image.map_err(|cause| {

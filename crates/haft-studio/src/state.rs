@@ -89,8 +89,13 @@ impl Studio {
         Self { item, world_field_of_view: 70.0, orbit: Orbit::on(Focus::Body), ..default() }
     }
 
+    /// A dragged place belongs to the item that it was dragged with.
+    pub fn take_up(&mut self, item: usize) {
+        (self.moved, self.item) = (self.moved.filter(|_| item == self.item), item);
+    }
+
     pub fn choose_item(&mut self, item: usize) {
-        (self.item, self.moved) = (item, None);
+        self.take_up(item);
         self.select(Selected::Item);
     }
 

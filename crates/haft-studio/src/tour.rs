@@ -40,7 +40,7 @@ struct Tour {
 
 pub fn add_to(app: &mut App, folder: PathBuf) {
     let is_ready = |workshop: Res<Workshop>, workspace: Res<Workspace>, shots: Query<(), With<Screenshot>>| {
-        workshop.is_up_to_date(&workspace) && workshop.activity().is_none() && shots.is_empty()
+        workshop.has_built_all_saved(&workspace) && workshop.activity().is_none() && shots.is_empty()
     };
     app.insert_resource(Tour { folder, frame: 0 })
         .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
@@ -52,7 +52,7 @@ fn advance(
     (mut studio, workspace): (ResMut<Studio>, Res<Workspace>),
     player: Option<ResMut<Player>>,
     mut smoothings: Query<&mut Msaa, With<Camera3d>>,
-mut buttons: ResMut<ButtonInput<MouseButton>>,
+    mut buttons: ResMut<ButtonInput<MouseButton>>,
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) -> Result {
@@ -71,9 +71,9 @@ mut buttons: ResMut<ButtonInput<MouseButton>>,
         buttons.release(MouseButton::Left)
     }
     // Only the frames that are kept need to look their best.
-let is_kept = tour.frame % FRAMES_A_SCENE >= FRAMES_A_SCENE - 4;
-smoothings.iter_mut().for_each(|mut it| _ = it.set_if_neq(if is_kept { Msaa::Sample4 } else { Msaa::Off }));
-tour.frame += 1;
+    let is_kept = tour.frame % FRAMES_A_SCENE >= FRAMES_A_SCENE - 4;
+    smoothings.iter_mut().for_each(|mut it| _ = it.set_if_neq(if is_kept { Msaa::Sample4 } else { Msaa::Off }));
+    tour.frame += 1;
     if tour.frame.is_multiple_of(FRAMES_A_SCENE) {
         std::fs::create_dir_all(&tour.folder)?;
         commands.spawn(Screenshot::primary_window()).observe(save_to_disk(tour.folder.join(stop.file)));

@@ -3,7 +3,7 @@
 //! Saved specs are built in full into the user's output folder. Unsaved ones are drafted into a scratch folder, whose
 //! catalogue is loaded second and so wins.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use std::thread::JoinHandle;
 
 use bevy::prelude::*;
 use bevy_haft::Armoury;
-use haft_core::Item;
+use haft_core::{Item, RigFile};
 use haft_forge::{Contact, Figure, Output, Quality, Report, Spec};
 use haft_samples::Physique;
 
@@ -74,7 +74,7 @@ impl Lane {
             self.job.start((entry.name.clone(), text.clone()), move || {
                 let mut spec = spec.map_err(explained)?;
                 spec.quality = quality;
-                output.update(&spec).and_then(|report| output.write_catalogue().map(|_| report)).map_err(explained)
+                output.update(&spec).map_err(explained)
             });
         }
         false
@@ -97,6 +97,8 @@ pub struct Workshop {
     drafts: Lane,
     opening: Job<PathBuf, Opened>,
     openings: usize,
+    /// Each with whether it may be an item.
+    to_open: VecDeque<(PathBuf, bool)>,
     /// For which character's file and which item.
     contacts: Option<((String, Item), Vec<Contact>)>,
     measuring: Job<(String, Item), Vec<Contact>>,
@@ -125,6 +127,7 @@ impl Workshop {
             scratch,
             opening: Job(None),
             openings: 0,
+            to_open: VecDeque::new(),
             contacts: None,
             measuring: Job(None),
         })
@@ -139,15 +142,18 @@ impl Workshop {
     }
 
     pub fn open_character(&mut self, path: PathBuf) {
-        self.open(path, false);
+        self.to_open.push_back((path, false));
     }
 
     /// As a character if it has hands, and otherwise as an item.
     pub fn open_dropped(&mut self, path: PathBuf) {
-        self.open(path, true);
+        // A model with a rig file is meant as a character, and its faults are worth hearing.
+        let may_be_item = !path.with_extension(RigFile::EXTENSION).exists();
+        self.to_open.push_back((path, may_be_item));
     }
 
-    fn open(&mut self, path: PathBuf, may_be_item: bool) {
+    fn open_next(&mut self) {
+        let Some((path, may_be_item)) = self.to_open.pop_front_if(|_| self.opening.0.is_none()) else { return };
         self.openings += 1;
         let (file, scratch) = (format!("character{}.glb", self.openings), self.scratch.path().to_owned());
         self.opening.start(path.clone(), move || {
@@ -156,7 +162,7 @@ impl Workshop {
                 figure => Arc::new(figure.map_err(explained)?),
             };
             // Bevy reads only glTF, and none of a VRM's roles.
-            let (copy, rig_file) = (scratch.join(&file), scratch.join(&file).with_extension("rig.toml"));
+            let (copy, rig_file) = (scratch.join(&file), scratch.join(&file).with_extension(RigFile::EXTENSION));
             figure.save(&copy).map_err(explained)?;
             fs::write(&rig_file, figure.describe()).map_err(|error| cannot_write(&rig_file, &error))?;
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -202,8 +208,8 @@ impl Workshop {
         opening.or(building.map(|((name, _), _)| format!("Building {name}")))
     }
 
-    pub fn is_up_to_date(&self, workspace: &Workspace) -> bool {
-        workspace.entries.iter().all(|entry| self.lane_of(entry).has(entry, &entry.spec_file.text))
+    pub fn has_built_all_saved(&self, workspace: &Workspace) -> bool {
+        workspace.entries.iter().all(|entry| entry.spec_file.saved.iter().all(|text| self.saved.has(entry, text)))
     }
 
     /// Returns whether any catalogue has changed.
@@ -259,6 +265,7 @@ fn work(
         [&workshop.saved, &workshop.drafts].into_iter().for_each(|lane| server.reload(lane.catalogue));
     }
     workspace.entries.get(studio.item).into_iter().for_each(|entry| workshop.measure_contacts(entry));
+    workshop.open_next();
     let Some((path, opened)) = workshop.opening.finish() else { return };
     let outcome = opened.and_then(|opened| match opened {
         Opened::Model => workspace.add_model(&path).map(|item| studio.choose_item(item)),

@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 /// A spec that is already there is left alone.
 fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
-    let path = model.with_file_name(format!("{}{SPEC_SUFFIX}", item_name(model)));
+    let path = model.with_file_name(format!("{}{SPEC_SUFFIX}", haft_forge::item_name_of(model)));
     if path.exists() {
         println!("Kept {}", path.display());
         return Ok(());
@@ -54,25 +54,12 @@ fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
     Ok(())
 }
 
-/// Asset shops give every download one file name, and put its real name on the folder.
-fn item_name(model: &Path) -> String {
-    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
-    let is_generic = ["scene", "model"].iter().any(|generic| stem.eq_ignore_ascii_case(generic));
-    folder_name(model).filter(|_| is_generic).unwrap_or(stem.into_owned())
-}
-
-fn folder_name(model: &Path) -> Option<String> {
-    Some(model.canonicalize().ok()?.parent()?.file_name()?.to_string_lossy().into_owned())
-}
-
 /// The kind that was given, or else the one that the model's name or its folder's suggests.
 pub fn kind_of(model: &Path, given: Option<Kind>) -> miette::Result<Kind> {
     if !model.exists() {
         return Err(miette!(help = "check the path", "{}: there is no such file or folder", model.display()));
     }
-    let guess =
-        || [Some(item_name(model)), folder_name(model)].iter().flatten().find_map(|name| haft_forge::guess_kind(name));
-    given.or_else(guess).ok_or_else(|| {
+    given.or_else(|| haft_forge::guess_kind_of(model)).ok_or_else(|| {
         let kinds = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
         miette!(
             help = format!("add `--kind` and one of {kinds}"),

@@ -10,7 +10,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The pipeline makes and frees many large arrays, which the system allocator maps afresh each time.
 #[global_allocator]
@@ -41,6 +41,13 @@ enum Command {
     Hold(hold::Arguments),
     /// Show the anatomy found in a character, or gather it and its clips into one GLB.
     Rig(rig::Arguments),
+    /// Print the JSON Schema of a spec, for an editor to complete and check specs with.
+    Schema,
+    /// Print a shell's completions for this program.
+    Completions {
+        /// The shell to complete in.
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Whether everything that a command was given went well. It has already said what did not.
@@ -62,6 +69,14 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Hold(arguments) => hold::run(&arguments),
         Command::Rig(arguments) => rig::run(&arguments),
+        Command::Schema => {
+            print!("{}", include_str!("spec.schema.json"));
+            Ok(true)
+        }
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "haft", &mut std::io::stdout());
+            Ok(true)
+        }
     };
     if outcome.inspect_err(complain).unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

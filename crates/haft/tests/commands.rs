@@ -172,7 +172,128 @@ fn what_rig_prints_is_a_rig_file_and_clips_are_gathered_by_joint_name() {
     let found = haft(&folder, "rig hero.glb").1;
     fs::write(folder.path().join("hero.rig.toml"), found.replace("chest = \"Spine2\"", "chest = \"Spine1\"")).unwrap();
     assert!(haft(&folder, "rig hero.glb moves.glb --out whole.glb").1.contains("chest = \"Spine1\""));
-    assert_eq!(haft_io::Character::read(&folder.path().join("whole.glb")).unwrap().clips.len(), 14);
+    assert_eq!(haft_io::Character::read(&folder.path().join("whole.glb")).unwrap().clips.len(), 18);
     assert!(haft(&folder, "rig hero.glb --out hero.glb").2.contains("the character's own file"));
     assert!(haft(&folder, "rig set/hammer.obj").2.contains("holds no rig"));
+}
+
+/// Every item is whole, and the catalogue lists just what is there.
+fn assert_sound(folder: &TempDir, count: usize) {
+    let (is_sound, _, complaints) = haft(folder, "check out");
+    assert!(is_sound, "{complaints}");
+    let read = |file: String| {
+        serde_json::from_slice::<Value>(&fs::read(folder.path().join("out").join(file)).unwrap()).unwrap()
+    };
+    let catalogue = read("catalogue.json".into());
+    assert_eq!(catalogue["items"].as_array().unwrap().len(), count);
+    for item in catalogue["items"].as_array().unwrap() {
+        assert_eq!(*item, read(format!("{0}/{0}.sockets.json", item["name"].as_str().unwrap())));
+    }
+}
+
+fn write_specs(folder: &TempDir, count: usize, length: f32) {
+    for number in 0..count {
+        let spec = format!("source = 'hammer.obj'\nkind = 'hafted'\nlength = {length}");
+        fs::write(folder.path().join(format!("set/item{number}.haft.toml")), spec).unwrap();
+    }
+}
+
+#[test]
+fn two_builds_into_one_folder_leave_it_whole_and_in_step() {
+    let folder = workshop();
+    write_specs(&folder, 4, 0.6);
+    let lines = ["build set --out out --force", "build set --out out --draft"];
+    let builds =
+        lines.map(|line| command(folder.path(), line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    assert!(builds.map(|mut build| build.wait().unwrap().success()) == [true; 2]);
+    assert_sound(&folder, 4);
+}
+
+#[test]
+fn a_build_killed_while_it_saves_loses_nothing() {
+    let folder = workshop();
+    write_specs(&folder, 2, 0.6);
+    assert!(haft(&folder, "build set --out out").0);
+    let (out, notes) = (folder.path().join("out"), folder.path().join("out/item0/notes.txt"));
+    fs::write(&notes, "mine").unwrap();
+    let is_saving =
+        || fs::read_dir(&out).unwrap().flatten().any(|it| it.file_name().to_string_lossy().starts_with(".haft-swap"));
+    for (round, microseconds) in [0, 300, 1000, 3000, 10_000].into_iter().enumerate() {
+        write_specs(&folder, 2, 0.7 + 0.01 * round as f32);
+        let mut build = command(folder.path(), "build set --out out").stderr(Stdio::null()).spawn().unwrap();
+        while !is_saving() && build.try_wait().unwrap().is_none() {}
+        std::thread::sleep(std::time::Duration::from_micros(microseconds));
+        build.kill().and_then(|()| build.wait()).unwrap();
+        assert!(haft(&folder, "check out").0 && fs::read_to_string(&notes).unwrap() == "mine");
+        assert!(haft(&folder, "build set --out out").0 && !is_saving());
+        assert_sound(&folder, 2);
+    }
+}
+
+/// A limit on the size of a file fails a write just as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_item_as_it_was() {
+    let folder = workshop();
+    write_specs(&folder, 1, 0.6);
+    assert!(haft(&folder, "build set --out out").0);
+    let before = fs::read(folder.path().join("out/item0/item0.glb")).unwrap();
+    write_specs(&folder, 1, 0.7);
+    let script = "trap '' XFSZ; ulimit -f 40; exec \"$0\" build set --out out";
+    let output =
+        Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_haft")]).current_dir(&folder).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("disk has room"));
+    assert_eq!(fs::read(folder.path().join("out/item0/item0.glb")).unwrap(), before);
+    assert_sound(&folder, 1);
+}
+
+#[test]
+fn completions_name_the_flags_for_each_shell() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let (is_done, script, _) = haft(&workshop(), &format!("completions {shell}"));
+        assert!(is_done && script.contains("left-handed"), "{shell}");
+    }
+}
+
+#[test]
+fn the_schema_has_just_the_keys_and_words_that_a_spec_takes() {
+    let schema: Value = serde_json::from_str(&haft(&workshop(), "schema").1).unwrap();
+    let spec = &schema["definitions"]["spec"];
+    let offered = |line: &str| {
+        let error = haft_forge::Spec::parse(&format!("source = 'a.glb'\n{line}"), "a.haft.toml".as_ref()).unwrap_err();
+        std::collections::BTreeSet::from_iter(error.mend().split('`').skip(1).step_by(2).map(str::to_owned))
+    };
+    let keys = &spec["properties"];
+    for (table, prefix) in
+        [(spec, ""), (&keys["stow"], "stow."), (&keys["stretch"], "stretch."), (&keys["girth"], "girth.")]
+    {
+        let properties = table["properties"].as_object().unwrap();
+        assert_eq!(offered(&format!("{prefix}qqq = 1")), properties.keys().cloned().collect());
+        for (key, property) in properties.iter().filter(|(key, it)| it["enum"][0].is_string() && *key != "kind") {
+            let words = property["enum"].as_array().unwrap().iter().map(|word| word.as_str().unwrap().to_owned());
+            assert_eq!(offered(&format!("{prefix}{key} = 'qqq'")), words.collect());
+        }
+    }
+    assert_eq!(keys["kind"]["enum"], serde_json::json!(haft_core::Kind::ALL));
+    assert_eq!(
+        keys["stow"]["properties"]["slot"]["enum"],
+        Value::from_iter(haft_core::Slot::ALL.iter().map(|it| it.name()))
+    );
+}
+
+#[test]
+fn the_manuals_specs_are_read_without_error() {
+    for page in ["README.md", "docs/spec.md", "docs/bows.md", "docs/stowing.md"] {
+        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+        for snippet in text.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+            let (folder, head) = (workshop(), "source = 'hammer.obj'\nkind = 'hafted'\n");
+            let spec = if snippet.contains("[budgets") {
+                fs::write(folder.path().join("set/haft.toml"), snippet).unwrap();
+                head.to_owned()
+            } else {
+                head.repeat(usize::from(!snippet.contains("source ="))) + snippet
+            };
+            haft_forge::Spec::parse(&spec, &folder.path().join("set/a.haft.toml")).unwrap();
+        }
+    }
 }

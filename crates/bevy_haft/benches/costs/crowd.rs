@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::median;
 
 const CROWD: usize = 1000;
-const FRAMES: usize = 300;
+const FRAMES: usize = 200;
 
 /// Four for each frame: before and after equipping, after animation, and after posing.
 #[derive(Resource, Default)]
@@ -23,11 +23,12 @@ fn mark(world: &mut World) {
 pub fn measure() {
     let mixed =
         [("sword", "swing"), ("axe", "walk"), ("staff", "cast"), ("pistol", "aim"), ("tome", "idle"), ("bow", "draw")];
-    report("each with one of six items drawn and a sword stowed", &mixed);
-    report("all drawing bows, with a sword stowed", &mixed[5..]);
+    report("walking, each with one of six items drawn", &mixed.map(|(item, _)| (item, "walk")), &[]);
+    report("each using one of them, with a sword stowed", &mixed, &["sword"]);
+    report("all drawing bows, with a sword stowed", &mixed[5..], &["sword"]);
 }
 
-fn report(crowd: &str, roles: &[(&str, &str)]) {
+fn report(crowd: &str, roles: &[(&str, &str)], stowed: &[&str]) {
     let mut game = Game::new();
     game.init_resource::<Marks>().add_systems(
         PostUpdate,
@@ -39,7 +40,8 @@ fn report(crowd: &str, roles: &[(&str, &str)]) {
         ),
     );
     let spawn = |&(item, clip)| {
-        let mut carrying = Carrying::default().with(item, Place::Drawn).with("sword", Place::Stowed);
+        let drawn = Carrying::default().with(item, Place::Drawn);
+        let mut carrying = stowed.iter().fold(drawn, |carrying, &item| carrying.with(item, Place::Stowed));
         (carrying.string_held, carrying.casting) = (clip == "draw", clip == "cast");
         let character = (game.scene("human.glb"), carrying);
         (game.spawn(character), clip)

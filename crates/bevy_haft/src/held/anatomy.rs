@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bevy::asset::AssetPath;
 use bevy::asset::io::AssetReaderError;
 use bevy::mesh::skinning::SkinnedMesh;
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
@@ -30,7 +30,7 @@ pub struct Anatomy {
     pub rig: Arc<Rig>,
     /// The shoulders, elbows and wrists, and then everything else above them.
     pub arm_joints: Vec<usize>,
-    pub trunk_joints: Vec<usize>,
+    trunk_joints: Vec<usize>,
     /// What a grasp sets on each hand.
     pub finger_joints: [Vec<usize>; 2],
     skeleton: Skeleton,
@@ -50,6 +50,11 @@ impl Anatomy {
         trunk_joints.dedup();
         let finger_joints = hands.map(|hand| hand.into_iter().flat_map(|hand| hand.joints().skip(1)).collect());
         Self { rig: Arc::new(rig), arm_joints, trunk_joints, finger_joints, skeleton, fits: Mutex::default() }
+    }
+
+    /// Every joint that placing an item reads.
+    pub fn body_joints(&self) -> impl Iterator<Item = usize> {
+        self.arm_joints.iter().chain(&self.trunk_joints).copied()
     }
 
     pub fn fit(&self, item: &Arc<Item>) -> Arc<Fit> {
@@ -81,6 +86,7 @@ pub fn bind(
     unbound: Query<(Entity, Has<UnreadableRig>), (With<Carrying>, Without<Outfit>)>,
     mut mesh_events: MessageReader<AssetEvent<Mesh>>,
     mut searches: Local<HashMap<Vec<AssetId<Mesh>>, Search>>,
+    mut skinless: Local<HashSet<String>>,
     mut commands: Commands,
 ) {
     for event in mesh_events.read() {
@@ -97,8 +103,10 @@ pub fn bind(
             let joints = anatomy.skeleton.entities(world, &meshes)?;
             Some(Outfit::new(anatomy, root, meshes, joints))
         });
-        match (outfit, findings.into_iter().find_map(|finding| finding?.err())) {
-            (Some(outfit), _) => _ = commands.entity(character).insert(outfit).remove::<UnreadableRig>(),
+        let no_skin = findings.is_empty().then(|| lack_of_skin(world, character)).flatten();
+        no_skin.iter().filter(|message| skinless.insert(message.to_string())).for_each(|message| warn!("{message}"));
+        match (outfit, findings.into_iter().find_map(|finding| finding?.err()).or(no_skin)) {
+            (Some(outfit), _) => outfit.put_on(character, &mut commands),
             (None, Some(message)) if !is_marked => _ = commands.entity(character).insert(UnreadableRig { message }),
             (None, None) if is_marked => _ = commands.entity(character).remove::<UnreadableRig>(),
             _ => {}
@@ -106,7 +114,16 @@ pub fn bind(
     }
 }
 
-/// A rider's own [`Carrying`], and a bow's skin, are no part of the character above them.
+/// Only a character's own scene is known to be all that there is. Below any other entity, a body may yet arrive.
+fn lack_of_skin(world: &World, character: Entity) -> Option<String> {
+    let scene = world.get::<WorldAssetRoot>(character)?;
+    let saved = &world.resource::<Assets<WorldAsset>>().get(&scene.0)?.world;
+    let has_skin = saved.try_query::<&SkinnedMesh>().is_some_and(|mut skins| skins.iter(saved).next().is_some());
+    let path = scene.0.path().filter(|_| !has_skin)?.without_label();
+    Some(format!("{path} can carry nothing: it has no skinned mesh; export it with its armature and its weights"))
+}
+
+/// A rider, a bow's skin and a camera's first-person arms are no part of the character above them.
 fn find_bodies(world: &World, root: Entity, entity: Entity, bodies: &mut Vec<Body>) {
     let root = if world.get::<WorldAssetRoot>(entity).is_some() { entity } else { root };
     if world.get::<SkinnedMesh>(entity).is_some() {
@@ -116,7 +133,10 @@ fn find_bodies(world: &World, root: Entity, entity: Entity, bodies: &mut Vec<Bod
         }
     }
     for &child in world.get::<Children>(entity).into_iter().flatten() {
-        if world.get::<Carrying>(child).is_none() && world.get::<ItemModel>(child).is_none() {
+        if world.get::<Carrying>(child).is_none()
+            && world.get::<ItemModel>(child).is_none()
+            && world.get::<Camera>(child).is_none()
+        {
             find_bodies(world, root, child, bodies);
         }
     }
@@ -166,14 +186,14 @@ impl Body {
 
 /// Most models have none. It is read directly, because Bevy logs an error for every asset that is missing.
 async fn rig_file(server: &AssetServer, model: &AssetPath<'_>) -> Result<RigFile, String> {
-    let path = model.path().with_extension("rig.toml");
+    let path = model.path().with_extension(RigFile::EXTENSION);
     let read = async {
         let mut reader = match server.get_source(model.source())?.reader().read(&path).await {
             Err(AssetReaderError::NotFound(_)) => return Ok(RigFile::default()),
             reader => reader?,
         };
         let file: RigFile = parse_toml(&read_text(&mut reader).await?)?;
-        check_version(file.version, RigFile::default().version)?;
+        check_version(file.version, RigFile::VERSION)?;
         Ok(file)
     };
     read.await.map_err(|error: BevyError| format!("{model} can carry nothing: {}: {error}", path.display()))

@@ -3,6 +3,7 @@
 mod anatomy;
 mod armoury;
 mod gear;
+mod joints;
 mod meshes;
 mod model;
 mod outfit;
@@ -32,6 +33,6 @@ pub fn add_to(app: &mut App) {
         // Bevy looks for new meshes once asset events are out, and would miss later ones for a frame.
         .configure_sets(PostUpdate, HaftSystems::Equip.before(AnimationSystems).before(AssetEventSystems))
         .add_systems(PostUpdate, equip.chain().in_set(HaftSystems::Equip))
-        .add_systems(PostUpdate, pose::place_items.in_set(HaftSystems::Arms))
-        .add_systems(PostUpdate, pose::close_fingers.in_set(HaftSystems::Fingers));
+        .add_systems(PostUpdate, (joints::read_bodies, pose::place_items).chain().in_set(HaftSystems::Arms))
+        .add_systems(PostUpdate, (pose::close_fingers, joints::hold_fingers).chain().in_set(HaftSystems::Fingers));
 }

@@ -11,6 +11,7 @@ use haft_core::{Bow, Item};
 use super::armoury::{Armoury, Unknown};
 use super::meshes::{ItemMeshes, Parts};
 use super::screen::Screens;
+use crate::derived::Fresh;
 
 /// An item must shrink on screen by this factor past a level's limit to take it, so that it does not flicker there.
 const RELUCTANCE: f32 = 1.2;
@@ -43,7 +44,7 @@ pub struct Awaited;
 impl Model {
     fn new(entity: Entity, item: &Arc<Item>, meshes: Handle<ItemMeshes>, commands: &mut Commands) -> Self {
         let mut spawn = |name: &'static str, at: Vec3| {
-            commands.spawn((Name::new(name), Transform::from_translation(at), ChildOf(entity))).id()
+            commands.spawn((Name::new(name), Transform::from_translation(at), Fresh, ChildOf(entity))).id()
         };
         let bones = item.bow.iter().flat_map(|_| Bow::BONES).map(|name| spawn(name, Vec3::ZERO)).collect();
         // Under the name that it has in the GLB, which is what a viewmodel aims by.
@@ -69,7 +70,7 @@ impl Model {
                 commands.entity(part).try_insert(Mesh3d(mesh));
                 continue;
             }
-            let mut part = commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), ChildOf(entity)));
+            let mut part = commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), Fresh, ChildOf(entity)));
             if !self.bones.is_empty() {
                 let skin = SkinnedMesh { inverse_bindposes: meshes.bow_bind_poses.clone(), joints: self.bones.clone() };
                 // Bounds that follow the bones keep a drawn string from being culled.

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::Entities;
 use bevy::prelude::*;
-use haft_core::{BowPose, Carrier, Item, Side};
+use haft_core::{BowPose, Carrier, Grasp, Item, Side};
 
 use super::ItemModel;
 use super::anatomy::Anatomy;
 use super::armoury::{Armoury, Unknown};
-use super::pose::Overrides;
+use super::joints::{BodyJoint, FingerJoint, Overrides};
 use crate::{Carried, Carrying, Place};
 
 /// A character whose anatomy is known.
@@ -20,11 +20,14 @@ pub struct Outfit {
     pub root: Entity,
     pub meshes: Vec<Entity>,
     pub joints: Vec<Entity>,
+    /// This frame's pose of the anatomy's body joints.
+    pub body: Vec<haft_core::Local>,
     pub carrier: Carrier,
     /// In the order of the carrier's items.
     pub shown: Vec<Shown>,
     pub arms: Overrides,
-    pub fingers: [Overrides; 2],
+    /// For each hand, also the grasp that its [`FingerJoint`]s are holding.
+    pub fingers: [(Overrides, Option<Arc<Grasp>>); 2],
     /// What the carrier was last told.
     carried: Option<(Vec<Carried>, bool)>,
 }
@@ -50,7 +53,18 @@ impl Outfit {
     pub fn new(anatomy: Arc<Anatomy>, root: Entity, meshes: Vec<Entity>, joints: Vec<Entity>) -> Self {
         let carrier = Carrier::new(anatomy.rig.clone());
         let (shown, arms, fingers, carried) = default();
-        Self { anatomy, root, meshes, joints, carrier, shown, arms, fingers, carried }
+        let body = anatomy.body_joints().map(|joint| anatomy.rig.reference_pose()[joint]).collect();
+        Self { anatomy, root, meshes, joints, body, carrier, shown, arms, fingers, carried }
+    }
+
+    pub fn put_on(self, character: Entity, commands: &mut Commands) {
+        for (index, joint) in self.anatomy.body_joints().enumerate() {
+            commands.entity(self.joints[joint]).try_insert(BodyJoint { character, index });
+        }
+        for &joint in self.anatomy.finger_joints.iter().flatten() {
+            commands.entity(self.joints[joint]).try_insert(FingerJoint::default());
+        }
+        commands.entity(character).insert(self).remove::<super::UnreadableRig>();
     }
 
     fn carry(&mut self, items: &[(&Arc<Item>, Place)], is_left_handed: bool, commands: &mut Commands) {
@@ -76,7 +90,7 @@ impl Shown {
     fn spawn(item: &Arc<Item>, root: Entity, commands: &mut Commands) -> Self {
         let model = |item: &Item| (Name::new(item.name.clone()), ItemModel(item.name.clone()));
         let mut prop = |item: &Item| Prop {
-            entity: commands.spawn((model(item), Visibility::Hidden, ChildOf(root))).id(),
+            entity: commands.spawn((model(item), Visibility::Hidden, crate::derived::Fresh, ChildOf(root))).id(),
             is_visible: false,
         };
         let (entity, quiver, arrow) =
@@ -109,6 +123,10 @@ pub fn equip(
             outfit.carried = None;
             outfit.carry(&[], false, &mut commands);
             if is_gone || Side::BOTH.into_iter().all(|side| outfit.carrier.is_open(side)) {
+                outfit
+                    .joints
+                    .iter()
+                    .for_each(|&joint| _ = commands.entity(joint).try_remove::<(BodyJoint, FingerJoint)>());
                 commands.entity(character).remove::<Outfit>();
             }
             continue;

@@ -1,9 +1,12 @@
-//! Each frame: copies a few joints out, lets the carrier pose them, and copies them back.
+//! Each frame: lets each character's carrier pose its arms and fingers, and puts its items in their places.
+
+use std::sync::Arc;
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use haft_core::{Action, Local as Joint, Side};
 
+use super::joints::{FingerJoint, Room, local_of, transform_of};
 use super::model::Model;
 use super::outfit::{Outfit, Prop};
 use super::screen::Screens;
@@ -11,66 +14,6 @@ use crate::Carrying;
 
 /// A hand that covers fewer pixels than this from wrist to knuckle is left to its clip.
 const SMALLEST_HAND: f32 = 2.0;
-
-pub fn local_of(transform: &Transform) -> Joint {
-    Joint { translation: transform.translation, rotation: transform.rotation, scale: transform.scale }
-}
-
-fn transform_of(Joint { translation, rotation, scale }: Joint) -> Transform {
-    Transform { translation, rotation, scale }
-}
-
-/// For some joints, what the clip had and what Haft wrote over it.
-///
-/// A clip need not key every joint, and there may be no clip at all. Whatever is found just as Haft left it was not
-/// animated, and so still has its earlier value underneath.
-#[derive(Default)]
-pub struct Overrides(Vec<[Joint; 2]>);
-
-impl Overrides {
-    fn read(&self, joints: &[usize], entities: &[Entity], transforms: &Query<&mut Transform>, pose: &mut [Joint]) {
-        for (index, &joint) in joints.iter().enumerate() {
-            let Ok(now) = transforms.get(entities[joint]).map(local_of) else { continue };
-            pose[joint] = self.0.get(index).map_or(now, |[clip, written]| Joint {
-                translation: if now.translation == written.translation { clip.translation } else { now.translation },
-                rotation: if now.rotation == written.rotation { clip.rotation } else { now.rotation },
-                scale: if now.scale == written.scale { clip.scale } else { now.scale },
-            });
-        }
-    }
-
-    /// Lets `change` work on the clip's pose of these joints, and writes the result.
-    fn edit(
-        &mut self,
-        joints: &[usize],
-        entities: &[Entity],
-        transforms: &mut Query<&mut Transform>,
-        pose: &mut [Joint],
-        change: impl FnOnce(&mut [Joint]),
-    ) {
-        self.read(joints, entities, transforms, pose);
-        let was_written = !self.0.is_empty();
-        self.0.clear();
-        self.0.extend(joints.iter().map(|&joint| [pose[joint]; 2]));
-        change(pose);
-        let is_changed = joints.iter().zip(&self.0).any(|(&joint, [clip, _])| pose[joint] != *clip);
-        if is_changed || was_written {
-            for (&joint, [_, written]) in joints.iter().zip(&mut self.0) {
-                *written = pose[joint];
-                _ = transforms.get_mut(entities[joint]).map(|mut it| it.set_if_neq(transform_of(*written)));
-            }
-        }
-        if !is_changed {
-            self.0.clear();
-        }
-    }
-}
-
-/// Room for one character's pose, of which only the joints in use are filled in.
-fn room_for<'a>(outfit: &Outfit, pose: &'a mut Vec<Joint>) -> &'a mut [Joint] {
-    pose.resize(pose.len().max(outfit.joints.len()), Joint::IDENTITY);
-    pose
-}
 
 impl Prop {
     fn put(
@@ -95,18 +38,18 @@ pub fn place_items(
     mut visibilities: Query<&mut Visibility>,
     models: Query<(&Model, &GlobalTransform)>,
     time: Res<Time>,
-    mut pose: Local<Vec<Joint>>,
+    mut room: Local<Room>,
 ) {
     for (outfit, carrying) in &mut characters {
-        let pose = room_for(&outfit, &mut pose);
-        let Outfit { anatomy, joints, carrier, shown, arms, .. } = outfit.into_inner();
+        room.make_for(&outfit);
+        let Outfit { anatomy, joints, body, carrier, shown, arms, .. } = outfit.into_inner();
         let mut action = Action::default();
         if let Some(&Carrying { string_held, casting, worn_depth, .. }) = carrying {
             (action.is_string_held, action.is_casting, action.worn_depth) = (string_held, casting, worn_depth);
         }
-        Overrides::default().read(&anatomy.trunk_joints, joints, &transforms, pose);
+        anatomy.body_joints().zip(&*body).for_each(|(joint, &local)| room.pose[joint] = local);
         let place = |pose: &mut [Joint]| carrier.place(pose, &action, time.delta_secs());
-        arms.edit(&anatomy.arm_joints, joints, &mut transforms, pose, place);
+        arms.edit(&anatomy.arm_joints, joints, &mut transforms, &mut room, place);
 
         for (shown, (item, placed)) in shown.iter_mut().zip(carrier.placed()) {
             shown.entity.put(placed.item, &mut transforms, &mut visibilities);
@@ -128,32 +71,46 @@ pub fn place_items(
     }
 }
 
+/// Poses the hands that are opening or closing, and hands those that have closed over to their [`FingerJoint`]s.
 pub fn close_fingers(
     mut characters: Query<&mut Outfit>,
-    mut transforms: Query<&mut Transform>,
+    (mut transforms, mut finger_joints): (Query<&mut Transform>, Query<&mut FingerJoint>),
     places: Query<&GlobalTransform>,
-    seen: Query<&ViewVisibility>,
+    seen: Query<(&InheritedVisibility, &ViewVisibility)>,
     screens: Res<Screens>,
-    mut pose: Local<Vec<Joint>>,
+    mut room: Local<Room>,
 ) {
     for outfit in &mut characters {
-        // Both of these are the last frame's, which a new character did not have.
+        // What was seen and where are the last frame's, which a new character did not have.
         let is_judged = !outfit.is_added() && !screens.is_empty();
-        if is_judged && !seen.iter_many(&outfit.meshes).any(|mesh| mesh.get()) {
-            continue;
-        }
-        let pose = room_for(&outfit, &mut pose);
-        let Outfit { anatomy, root, joints, carrier, fingers, .. } = outfit.into_inner();
-        for (side, overrides) in Side::BOTH.into_iter().zip(fingers) {
-            let is_in_use = !(carrier.is_open(side) && overrides.0.is_empty());
+        room.make_for(&outfit);
+        let Outfit { anatomy, root, meshes, joints, carrier, fingers, .. } = outfit.into_inner();
+        // Meshes that a game has swapped for others say nothing of whether the character is seen.
+        let worn = || seen.iter_many(&*meshes).filter(|(is_worn, _)| is_worn.get()).map(|(_, is_seen)| is_seen.get());
+        let is_unseen = is_judged && worn().reduce(|a, b| a || b) == Some(false);
+
+        for (side, (overrides, held)) in Side::BOTH.into_iter().zip(fingers) {
+            let is_in_use = !(carrier.is_open(side) && overrides.is_empty() && held.is_none());
             let Some(hand) = is_in_use.then(|| anatomy.rig.hand(side).ok()).flatten() else { continue };
-            let pixels = |place| hand.reach() * screens.pixels_per_unit(place, 20.0 * hand.reach());
-            if is_judged && places.get(*root).is_ok_and(|place| pixels(place) < SMALLEST_HAND) {
-                continue;
+            let is_small = |place| hand.reach() * screens.pixels_per_unit(place, 20.0 * hand.reach()) < SMALLEST_HAND;
+            let is_skipped = is_unseen || (is_judged && places.get(*root).is_ok_and(is_small));
+            let settled = carrier.settled_grasp(side).filter(|_| !is_skipped);
+            let is_as_before = settled.map(Arc::as_ptr) == held.as_ref().map(Arc::as_ptr);
+            let digits = &anatomy.finger_joints[side as usize];
+            if !is_skipped && (settled.is_none() || !is_as_before) {
+                for joint in hand.joints() {
+                    _ = transforms.get(joints[joint]).map(|now| room.pose[joint] = local_of(now));
+                }
+                overrides.edit(digits, joints, &mut transforms, &mut room, |pose| carrier.close_fingers(pose, side));
             }
-            Overrides::default().read(&[hand.wrist()], joints, &transforms, pose);
-            let close = |pose: &mut [Joint]| carrier.close_fingers(pose, side);
-            overrides.edit(&anatomy.finger_joints[side as usize], joints, &mut transforms, pose, close);
+            if !is_as_before {
+                *held = settled.cloned();
+                for &joint in digits {
+                    _ = finger_joints
+                        .get_mut(joints[joint])
+                        .map(|mut it| it.0 = settled.map(|_| transform_of(room.pose[joint])));
+                }
+            }
         }
     }
 }

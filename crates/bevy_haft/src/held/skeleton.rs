@@ -7,7 +7,7 @@ use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 use haft_core::{Influence, Joint, Local, Skin};
 
-use super::pose::local_of;
+use super::joints::local_of;
 
 /// The joints of a model's skins and everything above them, parents first.
 #[derive(Clone, Default)]

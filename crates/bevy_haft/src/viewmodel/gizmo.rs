@@ -23,7 +23,7 @@ pub struct FrustumGizmos;
 
 pub fn add_to(app: &mut App) {
     if app.is_plugin_added::<GizmoPlugin>() {
-        app.init_gizmo_group::<FrustumGizmos>().add_systems(PostUpdate, draw.after(super::members::hide_from_cameras));
+        app.add_systems(PostUpdate, draw.after(super::members::hide_from_cameras));
     }
 }
 

@@ -25,13 +25,22 @@ pub use self::camera::ViewmodelCamera;
 pub use self::gizmo::{FrustumGizmos, ShowFrustums};
 pub use self::members::{ShadowOnlyFor, Viewmodel};
 pub use self::motion::{PoseFile, ViewmodelMotion};
+pub use self::pass::ViewmodelPass;
 pub use self::project::ProjectFile;
 pub use self::spaces::{ApparentPoint, Viewmodels};
 use crate::HaftSystems;
 
-pub fn add_to(app: &mut App) {
+/// What a game may use while its app is still being built. It is called again later, for plugins added in another order.
+pub fn prepare(app: &mut App) {
     crate::files::register::<PoseFile>(app);
     crate::files::register::<ProjectFile>(app);
+    if app.is_plugin_added::<bevy::gizmos::GizmoPlugin>() {
+        app.init_gizmo_group::<FrustumGizmos>();
+    }
+}
+
+pub fn add_to(app: &mut App) {
+    prepare(app);
     let before_cameras = (motion::read_files, members::gather, lights::share, pass::keep_in_step)
         .chain()
         .after(HaftSystems::Equip)

@@ -38,6 +38,8 @@ pub struct ViewmodelMotion {
     #[serde(skip)]
     motion: Motion,
     #[serde(skip)]
+    sight: Option<Sight>,
+    #[serde(skip)]
     read_from: Option<AssetId<PoseFile>>,
 }
 
@@ -163,7 +165,13 @@ pub fn animate(
             Some(_) => *motion = Motion::default(),
             None => motion.update(pose, eye, facing, *aiming, time.delta_secs()),
         }
-        let placement = settings.motion.placement(&settings.pose, scene.sight(root), settings.aim_blend());
+        // A muzzle flash would move the top of a model that has no sight socket, so that is measured only at the hip.
+        let is_aimed = settings.motion.aim_blend() > 0.0 && settings.sight.is_some();
+        let sight = scene
+            .sight(root)
+            .and_then(|found| if is_aimed && found.axes.is_none() { settings.sight } else { Some(found) });
+        settings.bypass_change_detection().sight = sight;
+        let placement = settings.motion.placement(&settings.pose, sight, settings.aim_blend());
         if let Ok(mut transform) = scene.transforms.get_mut(root) {
             (transform.translation, transform.rotation) = (placement.position, placement.rotation());
         }

@@ -18,9 +18,17 @@ use bevy::render::view::ColorGrading;
 
 use super::camera::{ViewmodelCamera, only};
 
-/// On the hidden camera.
-#[derive(Component)]
+/// Marks the camera that Haft makes to draw a viewmodel.
+///
+/// It is disabled from late in [`PreUpdate`] until [`PostUpdate`], so most systems never find it. One that runs outside
+/// that time and wants only the game's cameras filters with `Without<ViewmodelPass>`.
+#[derive(Component, Debug, Default)]
+#[non_exhaustive]
+pub struct ViewmodelPass;
 
+/// On that camera.
+#[derive(Component)]
+#[require(ViewmodelPass, crate::derived::Fresh)]
 pub struct PassOf(pub Entity);
 
 /// On the game's camera.

@@ -264,4 +264,10 @@ fn far_and_unseen_characters_skip_their_fingers_but_not_their_items() {
         assert_eq!(curl(&game, character, "Right") == closed, is_closed, "from {distance} m");
         assert!(gap(&game, character, "sword", "Right") < 0.07);
     }
+    // Armour may take the place of the meshes that a character was first seen by.
+    for mesh in game.meshes(character) {
+        game.entity(mesh).insert(Visibility::Hidden);
+    }
+    game.tick(3);
+    assert_eq!(curl(&game, character, "Right"), closed);
 }

@@ -149,6 +149,7 @@ fn an_unreadable_rig_is_logged_once_with_its_name_and_the_cause() {
     let copy = Copied::of_demo();
     for (model, source, rig_file) in [
         ("handless", "items/bow/bow.glb", ""),
+        ("skinless", "items/axe/axe.glb", ""),
         ("misnamed", "human.glb", "\u{feff}[right]\r\nwrist = \"paw\"\r\n"),
         ("misspelt", "human.glb", "item_scael = 2"),
         ("giant", "human.glb", "item_scale = 2"),
@@ -157,7 +158,12 @@ fn an_unreadable_rig_is_logged_once_with_its_name_and_the_cause() {
         fs::write(copy.path().join(format!("{model}.rig.toml")), rig_file).unwrap();
     }
     let mut game = copy.game(Mode::Headless);
-    for (file, cause) in [("handless.glb", "no hand"), ("misnamed.glb", "`paw`"), ("misspelt.glb", "item_scael")] {
+    for (file, cause) in [
+        ("handless.glb", "no hand"),
+        ("skinless.glb", "no skinned mesh"),
+        ("misnamed.glb", "`paw`"),
+        ("misspelt.glb", "item_scael"),
+    ] {
         for _ in 0..2 {
             let character = (game.scene(file), drawn("sword"));
             let character = game.spawn(character);

@@ -87,9 +87,12 @@ fn poses_and_projects_save_load_and_reload() {
 
 #[test]
 fn files_that_cannot_be_used_say_why() {
-    for (text, cause) in
-        [("version = 2", "later Haft"), ("aim_speed = nan", "nan"), ("[hip]\nposition = [1, 2]", "line 2")]
-    {
+    for (text, cause) in [
+        ("version = 2", "later Haft"),
+        ("aim_speed = nan", "nan"),
+        ("hip.turn = [0, 9, 0]", "position"),
+        ("[hip]\nposition = [1, 2]", "line 2"),
+    ] {
         assert!(PoseFile::from_toml(text).unwrap_err().contains(cause), "{text}");
     }
     assert!(ProjectFile::from_toml("[layers]\nfar = 9000000000").unwrap_err().contains("0 to 255"));

@@ -5,7 +5,7 @@ use bevy::reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bevy_haft::{Carrying, HaftPlugin, Place};
 use serde::de::DeserializeSeed;
 
-use crate::game::Game;
+use crate::game::{DEMO, Game, Mode};
 use crate::holding::drawn;
 
 fn archer() -> Carrying {
@@ -56,6 +56,31 @@ fn a_server_holds_and_reflects_the_state_with_no_renderer_and_no_meshes() {
     let sent = serde_json::to_value(ReflectSerializer::new(state.as_partial_reflect(), &registry)).unwrap();
     let received = ReflectDeserializer::new(&registry).deserialize(sent).unwrap();
     assert_eq!(Carrying::from_reflect(&*received), Some(archer()));
+}
+
+#[test]
+fn a_server_with_rendering_plugins_poses_nothing() {
+    let mut server = Game::with(&DEMO, Mode::Headless, HaftPlugin::for_server());
+    let player = (server.scene("human.glb"), archer());
+    let player = server.spawn(player);
+    server.tick(30);
+    assert!(server.meshes(player).len() == 2 && server.ask(move |gear| gear.rig(player).is_none()));
+}
+
+#[test]
+fn a_saved_copy_of_what_haft_spawned_does_not_come_back() {
+    let mut game = Game::new();
+    let player = game.character("human.glb", drawn("sword"));
+    let (sword, registry) = (game.named(player, "sword"), game.world().resource::<AppTypeRegistry>().clone());
+    let saved = DynamicWorldBuilder::from_world(game.world(), &registry.read())
+        .deny_component::<ChildOf>()
+        .deny_component::<Children>()
+        .extract_entity(sword)
+        .build();
+    let mut copies = bevy::ecs::entity::EntityHashMap::default();
+    saved.write_to_world(game.world_mut(), &mut copies).unwrap();
+    game.update();
+    assert!(game.world().get_entity(copies[&sword]).is_err() && game.world().get_entity(sword).is_ok());
 }
 
 #[test]

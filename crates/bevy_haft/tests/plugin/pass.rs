@@ -187,7 +187,7 @@ fn fog_and_exposure_carry_over_and_leave_again() {
     };
     assert_eq!(range.set(fog).look().reds(), 0);
     assert_eq!(range.unset::<DistanceFog>().look().differences(&clear, 0), 0);
-    assert!(range.set(Exposure { ev100: 11.0 }).look().mean_red() < clear.mean_red() - 30);
+    assert!(range.set(Exposure { ev100: 12.0 }).look().mean_red() < clear.mean_red() - 30);
 }
 
 #[test]

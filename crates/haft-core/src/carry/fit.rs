@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::{Grasp, Hold, Item, Rig, Side};
+use crate::{Grasp, Hold, Item, Rig, Side, Slot};
 
 /// What a hand closes on.
 #[derive(Clone, Copy)]
@@ -18,12 +18,14 @@ pub struct Fit {
     rig: Arc<Rig>,
     item: Arc<Item>,
     grasps: [[OnceLock<Option<Arc<Grasp>>>; 3]; 2],
+    /// Of the item and of its quiver, for each dominant hand and each slot.
+    pub(super) clearances: [[[OnceLock<f32>; Slot::ALL.len()]; 2]; 2],
 }
 
 impl Fit {
     /// Solves nothing yet.
     pub fn new(rig: Arc<Rig>, item: Arc<Item>) -> Self {
-        Self { rig, item, grasps: Default::default() }
+        Self { rig, item, grasps: Default::default(), clearances: Default::default() }
     }
 
     /// The item's data.

@@ -50,6 +50,13 @@ impl Fingers {
         });
     }
 
+    pub fn settled(&self) -> Option<&Arc<Grasp>> {
+        match &self.0[..] {
+            [(grasp, weight)] if weight.get() == 1.0 && grasp.is_all_below_wrist() => Some(grasp),
+            _ => None,
+        }
+    }
+
     pub fn is_open(&self) -> bool {
         self.0.is_empty()
     }

@@ -13,7 +13,7 @@ pub use self::hands::Place;
 use self::hands::{Fingers, share_hands};
 use self::load::Load;
 pub use self::load::Placed;
-use crate::{Item, Local, Rig, Side};
+use crate::{Grasp, Item, Local, Rig, Side, Slot};
 
 /// Seconds for an item to pass between its slot and a hand, and for the fingers to close or open.
 const HANDING_TIME: f32 = 0.25;
@@ -56,8 +56,14 @@ impl Carrier {
     pub fn carry(&mut self, items: &[(Arc<Fit>, Place)], main: Side) {
         let wishes = Vec::from_iter(items.iter().map(|(fit, place)| (&**fit.item(), *place)));
         let hands = share_hands(&wishes, main, Side::BOTH.map(|side| self.rig.hand(side).is_ok()));
-        let with_quivers = wishes.iter().flat_map(|&(item, _)| std::iter::once(item).chain(item.quiver.as_deref()));
-        let mut slots = self.rig.stow(&Vec::<&Item>::from_iter(with_quivers), main).unwrap_or_default().into_iter();
+        let mut worn: (Vec<&Item>, Vec<_>) = Default::default();
+        for (fit, _) in items {
+            let parts = std::iter::once(&**fit.item()).chain(fit.item().quiver.as_deref());
+            worn.extend(parts.zip(&fit.clearances[main as usize]));
+        }
+        let clearance =
+            |index: usize, slot: Slot, measure: &dyn Fn() -> f32| *worn.1[index][slot as usize].get_or_init(measure);
+        let mut slots = self.rig.stow_remembering(&worn.0, main, clearance).unwrap_or_default().into_iter();
 
         let mut before = std::mem::take(&mut self.loads);
         for ((fit, _), hand) in items.iter().zip(hands) {
@@ -99,6 +105,12 @@ impl Carrier {
     /// Replaces one hand's fingers. It may be skipped for a character that is too small to see.
     pub fn close_fingers(&self, pose: &mut [Local], side: Side) {
         self.fingers[side as usize].apply(pose);
+    }
+
+    /// The grasp that a hand has fully closed into, if its fingers then owe nothing to the pose. An engine need not
+    /// read them before [`Carrier::close_fingers`].
+    pub fn settled_grasp(&self, side: Side) -> Option<&Arc<Grasp>> {
+        self.fingers[side as usize].settled()
     }
 
     /// Whether a hand's fingers are wholly the clip's.

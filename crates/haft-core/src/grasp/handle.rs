@@ -34,8 +34,8 @@ impl Handle {
         }
         let is_sound = |it: &&GripSurface| {
             it.spacing > 0.0
-                && it.rings.len() > 1
-                && it.rings.iter().all(|ring| ring.len() == it.rings[0].len() && ring.len() > 2)
+                && (2..=1024).contains(&it.rings.len())
+                && it.rings.iter().all(|ring| ring.len() == it.rings[0].len() && (3..=1024).contains(&ring.len()))
         };
         Self::Rings(match grip.surface.as_ref().filter(is_sound) {
             Some(surface) => {

@@ -197,6 +197,10 @@ impl Grasp {
         }
     }
 
+    pub(crate) fn is_all_below_wrist(&self) -> bool {
+        self.below_wrist == self.joints.len()
+    }
+
     /// The item's place on the wrist.
     pub fn item(&self) -> &Attachment {
         &self.item

@@ -204,7 +204,8 @@ fn capsules(digits: &[Vec<Segment>], reach: f32) -> Vec<Sample> {
 /// Orders samples so that each is the furthest from those before it, with distance counted at its `importance`.
 fn spread_evenly(samples: &mut [Sample], importance: impl Fn(Vec3) -> f32) {
     let mut notes: Vec<_> = samples.iter().map(|sample| (sample.rest(), importance(sample.rest()), 1e18_f32)).collect();
-    for next in 0..samples.len() {
+    // No grasp reads further than this, and a body wrongly weighted to a hand would take minutes to order.
+    for next in 0..samples.len().min(1024) {
         let furthest = crate::skeleton::cheapest(next..notes.len(), |&it| -notes[it].1 * notes[it].2).unwrap_or(next);
         samples.swap(next, furthest);
         notes.swap(next, furthest);

@@ -25,7 +25,7 @@ pub struct RigFile {
 impl Default for RigFile {
     fn default() -> Self {
         Self {
-            version: 1,
+            version: Self::VERSION,
             item_scale: None,
             body: Default::default(),
             right: Default::default(),
@@ -70,6 +70,10 @@ pub struct HandRoles {
 }
 
 impl RigFile {
+    /// The format version that this release writes.
+    pub const VERSION: u32 = 1;
+    /// A rig file lies beside its model, with this in place of the model's extension.
+    pub const EXTENSION: &str = "rig.toml";
     /// One side's joints.
     pub fn side(&self, side: Side) -> &HandRoles {
         if side == Side::Right { &self.right } else { &self.left }

@@ -3,7 +3,7 @@
 use glam::{EulerRot, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// Where a viewmodel is held and how it moves: the contents of a pose file. Every key is optional.
+/// Where a viewmodel is held and how it moves: the contents of a pose file. Whatever it leaves out has its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -47,7 +47,7 @@ impl ViewmodelPose {
     pub const VERSION: u32 = 1;
 
     /// The stated aim pose, or else one that keeps the hip's distance and puts the `sight` on the crosshair.
-    pub fn aim_with(&self, sight: Option<Sight>) -> Placement {
+    pub(super) fn aim_with(&self, sight: Option<Sight>) -> Placement {
         self.aim.unwrap_or_else(|| {
             let Some(Sight { point, axes }) = sight else {
                 return Placement { position: self.hip.position.with_x(0.0), ..self.hip };
@@ -62,12 +62,13 @@ impl ViewmodelPose {
 
 /// A place in the eye's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Placement {
     /// Metres to the right, up, and back.
     pub position: Vec3,
     /// Degrees of pitch about X, yaw about Y and roll about Z. Roll is applied first, and yaw last.
+    #[serde(default)]
     pub turn: Vec3,
 }
 

@@ -43,7 +43,10 @@ pub fn cracks(source: &mut Source, twins: &Twins) -> bool {
         let block =
             (0..8).map(|cell| (in_cells - 0.5).floor().as_ivec3() + IVec3::new(cell & 1, cell >> 1 & 1, cell >> 2));
         let gap = |kept: u32| shape.positions[kept as usize].distance(position);
-        let nearest = best_by(block.filter_map(|cell| kept_in.get(&(cell, layer))).flatten(), |&&kept| -gap(kept));
+        // One stray triangle far away makes the cells so large that they hold everything.
+        let near =
+            block.filter_map(|cell| kept_in.get(&(cell, layer))).flat_map(|kept| kept.iter().rev().take(64).rev());
+        let nearest = best_by(near, |&&kept| -gap(kept));
         match nearest.filter(|&&kept| gap(kept) <= width.min(CRACK_SHARE_OF_EDGE * longest_edge)) {
             Some(&kept) => (welded[vertex as usize], has_joined) = (kept, true),
             None => kept_in.entry((in_cells.as_ivec3(), layer)).or_default().push(vertex),

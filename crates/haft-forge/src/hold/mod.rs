@@ -34,7 +34,7 @@ impl Figure {
         let character = Character::read(path)?;
         let rig_path = rig_file_of(path);
         let stated: RigFile = if rig_path.is_file() { Text::read(&rig_path)?.parse()? } else { RigFile::default() };
-        if stated.version > RigFile::default().version {
+        if stated.version > RigFile::VERSION {
             return Err(Error::new(
                 &rig_path,
                 format!("it is in format {}, from a later Haft", stated.version),
@@ -196,9 +196,8 @@ impl Figure {
     }
 }
 
-/// A rig file lies beside its character, and is named after it.
 fn rig_file_of(character: &Path) -> PathBuf {
-    character.with_extension("rig.toml")
+    character.with_extension(RigFile::EXTENSION)
 }
 
 fn rig_error(character: &Path, RigError { cause, mend, .. }: RigError) -> Error {
@@ -259,7 +258,8 @@ pub struct Carried {
 impl Placed<'_> {
     fn model(&self, folder: &Path) -> Result<Model, Error> {
         let model = haft_io::read(&in_folder(folder, &self.item.files.model))?.model;
-        if model.bones.len() != self.bone_motions.len() {
+        let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
+        if model.bones.len() != self.bone_motions.len() || !is_in_order {
             return Err(Error::new(folder, "its model and its data disagree", "build it again"));
         }
         Ok(model)

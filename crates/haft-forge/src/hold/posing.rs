@@ -203,7 +203,7 @@ impl<'a> Posing<'a, '_> {
     fn stow(&mut self, entry: usize, item: &'a Item, owner: &'a Item, stowed: Stowed) {
         let model_from_item = stowed.model_from_item(self.rig.model_from_joint(&self.posed.pose, stowed.joint()), 0.0);
         self.place(entry, item, stowed.joint(), vec![model_from_item]).slot = Some(stowed.slot);
-        if let Some(arrow) = owner.arrow.as_deref().filter(|_| item.kind == Kind::Quiver) {
+        if let Some(arrow) = owner.arrow.as_deref().filter(|_| item.kind == Kind::Quiver && owner.quiver.is_some()) {
             let places =
                 owner.arrows_in_quiver().map(|quiver_from_arrow| model_from_item * quiver_from_arrow).collect();
             self.place(entry, arrow, stowed.joint(), places).slot = Some(stowed.slot);

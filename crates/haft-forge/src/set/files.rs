@@ -22,7 +22,7 @@ impl Suffix {
     }
 }
 
-/// Every file that a build of this name may have made. Anything else in its folder is the user's.
+/// Every file that a build of this name could make. Anything else in its folder is the user's.
 pub fn made_names(name: &str) -> impl Iterator<Item = String> {
     let suffixes = || [Suffix::MODEL, Suffix::SOCKETS, Suffix::PROOF].into_iter().chain(Suffix::MAPS);
     let of_part = move |part| suffixes().map(move |suffix| suffix.after(&format!("{name}{part}")));
@@ -59,65 +59,21 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let staging = staging_in(path.parent().unwrap_or(Path::new(".")))?;
+    let staging = tempfile::Builder::new().prefix(".haft-").tempdir_in(path.parent().unwrap_or(Path::new(".")))?;
     let fresh = staging.path().join("file");
     write_through(&fresh, bytes)?;
+    move_into_place(&fresh, path)
+}
+
+/// Both must be on one file system.
+pub fn move_into_place(fresh: &Path, path: &Path) -> io::Result<()> {
     fs::rename(fresh, path)?;
     // Bevy's watcher ignores a rename, but not a change of time.
-    fs::File::options().append(true).open(path)?.set_modified(std::time::SystemTime::now())
+    fs::File::options().write(true).open(path)?.set_modified(std::time::SystemTime::now())
 }
 
-/// Writes the files, each a name and its bytes, beside the item's folder, and then swaps them in.
-pub fn replace_folder<'a>(
-    out: &Path,
-    name: &str,
-    files: impl Iterator<Item = &'a (String, Vec<u8>)>,
-) -> io::Result<()> {
-    let staging = staging_in(out)?;
-    let (fresh, folder) = (staging.path().join(name), out.join(name));
-    fs::create_dir(&fresh)?;
-    for (file, bytes) in files {
-        write_through(&fresh.join(file), bytes)?;
-    }
-    if !folder.is_dir() {
-        return fs::rename(&fresh, &folder);
-    }
-    // From here the staging folder may hold the user's files, so it is removed only once it is empty.
-    let staging = staging.keep();
-    swap(&fresh, &folder)?;
-    for entry in fs::read_dir(&fresh)? {
-        let entry = entry?;
-        if made_names(name).any(|made| entry.file_name() == made.as_str()) {
-            fs::remove_file(entry.path())?;
-        } else {
-            fs::rename(entry.path(), folder.join(entry.file_name()))?;
-        }
-    }
-    fs::remove_dir(fresh)?;
-    fs::remove_dir(staging)
-}
-
-fn staging_in(folder: &Path) -> io::Result<tempfile::TempDir> {
-    tempfile::Builder::new().prefix(".haft-").tempdir_in(folder)
-}
-
-fn write_through(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write_through(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = fs::File::create(path)?;
     file.write_all(bytes)?;
     file.sync_all()
-}
-
-/// In one step where the system can. Elsewhere the folder is missing for an instant, but never mixed.
-fn swap(fresh: &Path, folder: &Path) -> io::Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, fresh, CWD, folder, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
-        }
-    }
-    let aside = fresh.with_file_name(".previous");
-    fs::rename(folder, &aside)?;
-    fs::rename(fresh, folder).inspect_err(|_| _ = fs::rename(&aside, folder))?;
-    fs::rename(aside, fresh)
 }

@@ -3,6 +3,7 @@
 mod files;
 mod page;
 mod record;
+mod swap;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,15 @@ pub use self::files::{Suffix, in_folder, json, replace_file};
 pub use self::record::{Record, Stamp};
 use crate::spec::is_spec_path;
 use crate::{Built, Error, Report, Spec};
+
+const CATALOGUE: &str = "catalogue.json";
+const PAGE: &str = "index.html";
+
+/// Whether an item's folder could have this name, and be inside the output folder on every system.
+pub fn is_item_name(name: &str) -> bool {
+    let is_taken = [CATALOGUE, PAGE].iter().any(|file| name.eq_ignore_ascii_case(file));
+    !(name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', ':']) || is_taken)
+}
 
 /// The specs in a folder and the folders below it, in order of their paths.
 pub fn find_specs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -88,24 +98,37 @@ impl Output {
         recorded.chain(spec.named_files()).collect()
     }
 
-    /// Writes an item's folder, and returns its path. Whatever happens, the folder is either as it was or whole and
-    /// new. Files in it that Haft did not make are kept.
+    /// Writes an item's folder and brings the catalogue into step, and returns the folder's path. Whatever happens, the
+    /// folder is either as it was or whole and new. Files in it that Haft did not make are kept.
     pub fn save(&self, built: &Built) -> Result<PathBuf, Error> {
-        let name = &built.report.item.name;
-        let folder = self.0.join(name);
-        let inputs: Vec<_> = built.record.paths().filter_map(|input| input.canonicalize().ok()).collect();
-        let mut replaced = files::made_names(name).filter_map(|file| folder.join(file).canonicalize().ok());
-        if let Some(input) = replaced.find(|file| inputs.contains(file)) {
+        let item = &built.report.item;
+        let folder = self.0.join(&item.name);
+        if !is_item_name(&item.name) || folder.is_symlink() {
             return Err(Error::new(
-                &input,
-                "the built item would replace this file of its own source",
+                &folder,
+                "this is a link, or is not in the output folder",
                 "choose another `--out`",
             ));
         }
-        let data =
-            [(Suffix::SOCKETS.after(name), json(&built.report.item)), (record::FILE.to_owned(), json(&built.record))];
+        let data = [(Suffix::SOCKETS.after(&item.name), json(item)), (record::FILE.to_owned(), json(&built.record))];
+        let files = || built.files.iter().chain(&data);
         let _lock = self.lock()?;
-        files::replace_folder(&self.0, name, built.files.iter().chain(&data))
+        let made = made_in(&folder, &item.name);
+        let inputs: Vec<_> = built.record.paths().filter_map(|input| input.canonicalize().ok()).collect();
+        for file in files().map(|(file, _)| file).chain(&made) {
+            let Ok(path) = folder.join(file).canonicalize() else { continue };
+            if inputs.contains(&path) {
+                let cause = "the built item would replace this file of its own source";
+                return Err(Error::new(&path, cause, "choose another `--out`"));
+            }
+            if !made.contains(file) {
+                return Err(not_ours(&path));
+            }
+        }
+        self.check_listings()?;
+        // A damaged neighbour must not stop this one. `write_catalogue` reports it.
+        let listings = self.listings(Some(built)).unwrap_or_default();
+        swap::replace_item(&self.0, &item.name, files(), &made, &listings)
             .map_err(|error| Error::writing(&folder, error))?;
         Ok(folder)
     }
@@ -113,18 +136,41 @@ impl Output {
     /// Writes `catalogue.json` and `index.html` for every item in the folder, and returns the page's path.
     pub fn write_catalogue(&self) -> Result<PathBuf, Error> {
         let _lock = self.lock()?;
-        let load = |folder: &PathBuf| Ok((load_item(folder)?, Record::load(folder)));
-        let entries = self.item_folders()?.iter().map(load).collect::<Result<Vec<_>, Error>>()?;
+        self.check_listings()?;
+        for (file, bytes) in self.listings(None)? {
+            let path = self.0.join(file);
+            replace_file(&path, &bytes).map_err(|error| Error::writing(&path, error))?;
+        }
+        Ok(self.0.join(PAGE))
+    }
+
+    /// The catalogue and the page, as they will be once `arriving` is saved.
+    fn listings(&self, arriving: Option<&Built>) -> Result<Vec<(&'static str, Vec<u8>)>, Error> {
+        let replaced = arriving.map(|built| self.0.join(&built.report.item.name));
+        let staying = self.item_folders()?.into_iter().filter(|folder| Some(folder) != replaced.as_ref());
+        let load = |folder: PathBuf| Ok((load_item(&folder)?, Record::load(&folder)));
+        let mut entries = staying.map(load).collect::<Result<Vec<_>, Error>>()?;
+        entries.extend(arriving.map(|built| (built.report.item.clone(), Some(built.record.clone()))));
+        entries.sort_by(|a, b| a.0.name.cmp(&b.0.name));
         let catalogue = Catalogue::new(entries.iter().map(|(item, _)| item.clone()).collect());
         let reports: Vec<_> =
             entries.into_iter().filter_map(|(item, record)| Some(record?.into_report(item))).collect();
-        let page = self.0.join("index.html");
-        for (path, bytes) in
-            [(&self.0.join("catalogue.json"), json(&catalogue)), (&page, page::render(&reports).into_bytes())]
-        {
-            files::replace_file(path, &bytes).map_err(|error| Error::writing(path, error))?;
+        Ok(vec![(CATALOGUE, json(&catalogue)), (PAGE, page::render(&reports).into_bytes())])
+    }
+
+    /// Both names are common, and `--out` may be a folder that has its own.
+    fn check_listings(&self) -> Result<(), Error> {
+        let signs: [(_, &[_]); 2] = [(CATALOGUE, &["\"version\"", "\"items\""]), (PAGE, &["content=\"Haft\""])];
+        for (file, signs) in signs {
+            let path = self.0.join(file);
+            let is_foreign = |bytes: Vec<u8>| {
+                !bytes.is_empty() && !signs.iter().all(|sign| String::from_utf8_lossy(&bytes).contains(sign))
+            };
+            if fs::read(&path).is_ok_and(is_foreign) {
+                return Err(not_ours(&path));
+            }
         }
-        Ok(page)
+        Ok(())
     }
 
     /// Draws every item in the folder side by side at true size, as a PNG at `path`.
@@ -142,8 +188,24 @@ impl Output {
     /// Keeps other builds out of the folder until it is dropped.
     fn lock(&self) -> Result<fs::File, Error> {
         let locked = fs::create_dir_all(&self.0)
-            .and_then(|()| fs::File::create(self.0.join(".haft-lock")))
-            .and_then(|file| file.lock().map(|()| file));
+            .and_then(|()| fs::File::options().write(true).create(true).truncate(false).open(self.0.join(".haft-lock")))
+            .and_then(|file| file.lock().and_then(|()| swap::recover(&self.0)).map(|()| file));
         locked.map_err(|error| Error::writing(&self.0, error))
     }
+}
+
+/// The files in an item's folder that Haft made: those that its data name or, if those are damaged, any that it could.
+fn made_in(folder: &Path, name: &str) -> Vec<String> {
+    let possible = files::made_names(name);
+    let Ok(item) = load_item(folder) else {
+        return possible.filter(|_| folder.join(record::FILE).exists()).collect();
+    };
+    let named = item.with_kit().flat_map(|part| part.files.all()).map(|file| in_folder(folder, file));
+    let named: Vec<_> =
+        named.chain([Suffix::SOCKETS.after(name).as_str(), record::FILE].map(|it| folder.join(it))).collect();
+    possible.filter(|file| named.contains(&folder.join(file))).collect()
+}
+
+fn not_ours(path: &Path) -> Error {
+    Error::new(path, "Haft did not make this file, and will not replace it", "move it, or choose another `--out`")
 }

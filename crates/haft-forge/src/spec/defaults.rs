@@ -53,7 +53,9 @@ impl SetFile {
     /// Where a spec's set file may be, nearest first.
     pub fn places(spec: &Path) -> Vec<PathBuf> {
         let spec = std::path::absolute(spec).unwrap_or_else(|_| spec.to_owned());
-        spec.ancestors().skip(1).map(|folder| folder.join(SET_FILE)).collect()
+        // A path with `..` in it passes through folders that are not above the spec.
+        let folder = spec.parent().unwrap_or(&spec);
+        folder.canonicalize().as_deref().unwrap_or(folder).ancestors().map(|folder| folder.join(SET_FILE)).collect()
     }
 
     pub fn above(spec: &Path) -> Result<Self, Error> {

@@ -25,6 +25,22 @@ const WORDS: [(Kind, &str); 9] = [
     ),
 ];
 
+/// What to call a model's item: its file's name or, where that is `scene` or `model` as asset shops have it, its folder's.
+pub fn item_name_of(model: &Path) -> String {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    let is_generic = ["scene", "model"].iter().any(|generic| stem.eq_ignore_ascii_case(generic));
+    folder_name(model).filter(|_| is_generic).unwrap_or(stem.into_owned())
+}
+
+/// The kind that a model's file name suggests, or else its folder's.
+pub fn guess_kind_of(model: &Path) -> Option<Kind> {
+    guess_kind(&item_name_of(model)).or_else(|| guess_kind(&folder_name(model)?))
+}
+
+fn folder_name(model: &Path) -> Option<String> {
+    Some(model.canonicalize().ok()?.parent()?.file_name()?.to_string_lossy().into_owned())
+}
+
 /// The kind that a name such as `Elven_LongBow02` suggests. The last telling word wins, but what follows "of" is
 /// ignored: `dagger_of_the_axe_king` is a blade.
 pub fn guess_kind(name: &str) -> Option<Kind> {

@@ -15,7 +15,7 @@ use haft_core::{Kind, Stow, ThumbPlace};
 use serde::Deserialize;
 
 use self::defaults::{Defaults, SetFile};
-pub use self::draft::{draft_spec, guess_kind};
+pub use self::draft::{draft_spec, guess_kind, guess_kind_of, item_name_of};
 
 pub use self::text::{Text, most_like};
 pub use self::values::{Direction, Girth, Green, GripPlace, Stretch, nearest_axis_name};
@@ -231,8 +231,9 @@ impl Spec {
     /// For an item that has turned out `length` metres long.
     pub(crate) fn budget(&self, length: f32) -> Budget {
         let (habits, is_draft) = (self.kind.habits(), self.quality == Quality::Draft);
-        let triangles =
-            self.triangles.unwrap_or(self.defaults.triangles.unwrap_or(habits.triangles).for_length(length));
+        let triangles = self
+            .triangles
+            .unwrap_or(self.defaults.triangles.unwrap_or(habits.triangles).for_length(length).clamp(32, 1_000_000));
         let texture = self.texture.or(self.defaults.texture).unwrap_or(habits.texture);
         Budget {
             triangles: if is_draft { triangles.min(DRAFT_TRIANGLES) } else { triangles } as usize,

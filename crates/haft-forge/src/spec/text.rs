@@ -9,6 +9,8 @@ use crate::numbers::best_by;
 
 /// Jaro's similarity. Words less alike than this are not worth suggesting.
 const ALIKE: f32 = 0.72;
+/// Bytes.
+const LONGEST: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
 pub struct Text {
@@ -27,6 +29,13 @@ impl std::fmt::Debug for Text {
 
 impl Text {
     pub fn read(path: &Path) -> Result<Self, Error> {
+        if std::fs::metadata(path).is_ok_and(|file| file.len() > LONGEST) {
+            return Err(Error::new(
+                path,
+                format!("it is over the limit of {LONGEST} bytes"),
+                "check that this is the file that you meant",
+            ));
+        }
         let contents = std::fs::read_to_string(path).map_err(|error| match error.kind() {
             std::io::ErrorKind::InvalidData => {
                 Error::new(path, "it is not UTF-8 text", "save it as UTF-8, as TOML requires")

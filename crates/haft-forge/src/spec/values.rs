@@ -14,8 +14,7 @@ const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 
 /// A direction in the source's axes.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Direction {
     /// Picks the nearest of the measured axes. Written as `"+z"`.
@@ -31,19 +30,20 @@ impl Direction {
     }
 }
 
-impl TryFrom<toml::Value> for Direction {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
+impl<'de> Deserialize<'de> for Direction {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
         let direction = match value.as_str().map(|name| name.trim().to_lowercase()) {
             Some(name) => {
                 AXES.iter().find(|axis| axis.0 == name || axis.0 == format!("+{name}")).map(|axis| Self::Hint(axis.1))
             }
             None => vector(&value).filter(|vector| vector.try_normalize().is_some()).map(Self::Exact),
         };
-        direction.ok_or(format!(
-            "{value} is no direction; name an axis, such as \"+z\", or give a vector, such as [0, 0, 1]"
-        ))
+        direction
+            .ok_or(format!(
+                "{value} is no direction; name an axis, such as \"+z\", or give a vector, such as [0, 0, 1]"
+            ))
+            .map_err(D::Error::custom)
     }
 }
 
@@ -54,8 +54,7 @@ pub fn nearest_axis_name(direction: Vec3) -> &'static str {
 }
 
 /// Where a hand goes.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GripPlace {
     /// A share of the length from the butt. The grip is centred on whatever is there.
@@ -64,14 +63,12 @@ pub enum GripPlace {
     Point(Vec3),
 }
 
-impl TryFrom<toml::Value> for GripPlace {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
+impl<'de> Deserialize<'de> for GripPlace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = toml::Value::deserialize(deserializer)?;
         let share = value.clone().try_into().ok().filter(|share| (0.0..=1.0).contains(share));
         share.map(Self::Along).or(vector(&value).map(Self::Point)).ok_or(format!(
-            "{value} is no place; give a share of the length from 0 to 1, or a point in the source, such as [0, 0, 0.11]"
-        ))
+            "{value} is no place; give a share of the length from 0 to 1, or a point in the source, such as [0, 0, 0.11]")).map_err(D::Error::custom)
     }
 }
 

@@ -5,6 +5,7 @@ mod bench;
 mod bows;
 mod measuring;
 mod meshes;
+mod safety;
 mod sets;
 mod shapes;
 mod specs;

@@ -7,9 +7,9 @@ use haft_io::Map;
 use crate::bench::Bench;
 use crate::shapes::*;
 
-const AXE: &str = "source = 'axe.glb'\nkind = 'hafted'\ntexture = 64\n";
+pub const AXE: &str = "source = 'axe.glb'\nkind = 'hafted'\ntexture = 64\n";
 
-fn bench_with_axe() -> Bench {
+pub fn bench_with_axe() -> Bench {
     let bench = Bench::new();
     bench.add_model("axe.glb", &axe());
     bench
@@ -75,7 +75,7 @@ fn a_rebuild_keeps_the_user_s_files_and_removes_its_own_stale_ones() {
         Vec::from_iter(names("out/axe")),
         [".haft-build.json", "axe.glb", "axe.glb.meta", "axe.png", "axe.sockets.json"]
     );
-    assert_eq!(Vec::from_iter(names("out")), [".haft-lock", "axe"]);
+    assert_eq!(Vec::from_iter(names("out")), [".haft-lock", "axe", "catalogue.json", "index.html"]);
 }
 
 #[test]

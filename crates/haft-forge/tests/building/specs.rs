@@ -97,3 +97,31 @@ fn kinds_are_guessed_from_names() {
         [Some(Kind::Bow), Some(Kind::Gun), Some(Kind::Arrow), Some(Kind::Blade), None, Some(Kind::Blade)]
     );
 }
+
+#[test]
+fn no_damage_to_a_spec_makes_reading_it_panic() {
+    let sound = "source = 'é/bow.glb'\nkind = 'bow'\ntip = '+z'\ngrip = [0, 1, 2]\nfirmness = 0.5\narrow = 'a.glb'\n\
+                 quiver = { source = 'q.glb', texture = 64 }\nstretch = { to = 1.5, span = [0.1, 0.4] }\n[stow]\nslot = 'back'\n";
+    let mut random = fastrand::Rng::with_seed(0);
+    let is_refused = |_: &_| {
+        let mut letters = Vec::from_iter(sound.chars());
+        let place = random.usize(..letters.len());
+        letters[place] = random.choice("0-9.,='\"[]{}\n\\#é".chars().collect::<Vec<_>>()).unwrap();
+        let error = haft_forge::Spec::parse(&String::from_iter(letters), "bow.haft.toml".as_ref()).err();
+        error
+            .inspect(|error| assert!(error.to_string().starts_with("bow.haft.toml") && !error.mend().is_empty()))
+            .is_some()
+    };
+    assert!((500..1000).contains(&(0..1000).filter(is_refused).count()));
+}
+
+#[test]
+fn a_grip_far_away_or_an_absurd_scale_is_an_error() {
+    let bench = crate::sets::bench_with_axe();
+    let error = |spec: &str| bench.run(&bench.add_spec("axe", spec).unwrap()).err().unwrap().to_string();
+    assert!(error(&format!("{}\ngrip = [1e9, 1e9, 1e9]", crate::sets::AXE)).contains("far outside"));
+    for size in ["1e-14", "1e14"] {
+        std::fs::write(bench.path("odd.obj"), format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3")).unwrap();
+        assert!(error("source = 'odd.obj'\nkind = 'staff'").contains("odd.obj"));
+    }
+}

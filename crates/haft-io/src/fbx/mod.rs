@@ -80,7 +80,13 @@ fn load(
         }
     };
     let name = files.model_name();
+    let within_limit = || ufbx::AllocatorOpts {
+        memory_limit: limits::FBX_MEMORY.try_into().unwrap_or(usize::MAX),
+        ..Default::default()
+    };
     let options = ufbx::LoadOpts {
+        temp_allocator: within_limit(),
+        result_allocator: within_limit(),
         file_format,
         filename: name.as_str().into(),
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),

@@ -23,11 +23,11 @@ impl Glb {
             .into_iter()
             .for_each(|lists| lists.retain(|_, list| !list.is_null() && *list != json!([])));
         if document["scenes"].get(scene).is_none() {
-            let nodes = document["nodes"].as_array().cloned().unwrap_or_default();
-            let is_root = |&index: &usize| {
-                !nodes.iter().any(|it| it["children"].as_array().is_some_and(|it| it.contains(&index.into())))
-            };
-            document["scenes"] = json!([{ "nodes": Vec::from_iter((0..nodes.len()).filter(is_root)) }]);
+            let nodes = document["nodes"].as_array().map_or(&[][..], Vec::as_slice);
+            let children = nodes.iter().filter_map(|node| node["children"].as_array()).flatten();
+            let children: std::collections::HashSet<_> = children.filter_map(Value::as_u64).collect();
+            let roots = Vec::from_iter((0..nodes.len() as u64).filter(|node| !children.contains(node)));
+            document["scenes"] = json!([{ "nodes": roots }]);
             return Self { document, binary: Vec::new(), scene: 0 };
         }
         Self { document, binary: Vec::new(), scene }

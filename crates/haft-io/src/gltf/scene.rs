@@ -36,10 +36,9 @@ impl Gltf<'_> {
             }
         }
         let primitives = instances.iter().flat_map(|(_, _, mesh, _)| &mesh.primitives);
-        let counted =
-            primitives.filter_map(|primitive| primitive.indices.or(primitive.attributes.get("POSITION").copied()));
-        let corners =
-            counted.filter_map(|accessor| self.document.accessors.get(accessor)).map(|accessor| accessor.count);
+        // Every vertex is read for every instance, whether or not a face uses it.
+        let count = |accessor: &usize| self.document.accessors.get(*accessor).map_or(0, |accessor| accessor.count);
+        let corners = primitives.filter_map(|it| it.indices.iter().chain(it.attributes.values()).map(count).max());
         limits::check_triangles(corners.fold(0, usize::saturating_add) / 3)?;
 
         let mut model = Model::default();

@@ -114,13 +114,16 @@ fn set_in(table: &mut dyn TableLike, keys: &[&str], value: Option<Value>, is_top
     String::new()
 }
 
-/// A comment above a key may be about anything, so it outlives the key.
+/// Comments are the user's, so those above, beside and within a key outlive it. Only numbers and words are ever removed.
 fn remove(table: &mut dyn TableLike, key: &str) -> String {
     let above = |table: &dyn TableLike, key: &str| {
         let prefix = table.key(key).and_then(|key| key.leaf_decor().prefix()?.as_str());
         prefix.unwrap_or_default().to_owned()
     };
-    let comments = Some(above(table, key)).filter(|text| text.contains('#')).unwrap_or_default();
+    let mut alone = DocumentMut::new();
+    table.get_key_value(key).into_iter().for_each(|(key, item)| _ = alone.insert_formatted(key, item.clone()));
+    let comments: String =
+        alone.to_string().lines().filter_map(|line| Some(format!("#{}\n", line.split_once('#')?.1))).collect();
     let later = table.iter().skip_while(|(name, _)| *name != key).skip(1).find(|(_, item)| item.is_value());
     let next = later.map(|(name, _)| name.to_owned()).filter(|_| !comments.is_empty());
     table.remove(key);

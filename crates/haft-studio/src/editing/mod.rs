@@ -111,7 +111,7 @@ impl Workspace {
             workspace.entries.push(entry);
         }
         workspace.entries.sort_by_cached_key(|entry| entry.name.to_lowercase());
-workspace.parse(File::Project);
+        workspace.parse(File::Project);
         Ok(workspace)
     }
 
@@ -127,16 +127,16 @@ workspace.parse(File::Project);
     pub fn add_model(&mut self, model: &Path) -> Result<usize, String> {
         let whole = |path: &Path| std::path::absolute(path).map_err(|error| format!("{}: {error}", path.display()));
         let (model, folder) = (whole(model)?, whole(&self.folder)?);
-        let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = haft_forge::item_name_of(&model);
         let path_of = |name: &String| self.folder.join(format!("{name}{SPEC_SUFFIX}"));
-        let mut names = std::iter::once(stem.to_string()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
         let name = names.find(|name| self.named(name).is_none() && !path_of(name).exists()).unwrap_or_default();
 
         let mut entry = Entry::open(path_of(&name))?;
         let source = model.strip_prefix(folder).unwrap_or(&model).to_string_lossy().replace('\\', "/");
-        let guessed = model.iter().rev().take(2).find_map(|part| haft_forge::guess_kind(&part.to_string_lossy()));
+
         entry.spec_file.set(&["source"], Some(source.into()));
-        entry.spec_file.set(&["kind"], Some(guessed.unwrap_or(Kind::Blade).name().into()));
+        entry.spec_file.set(&["kind"], Some(haft_forge::guess_kind_of(&model).unwrap_or(Kind::Blade).name().into()));
         entry.parse();
         self.entries.push(entry);
         Ok(self.entries.len() - 1)

@@ -42,9 +42,9 @@ fn saving_keeps_comments_order_line_ends_and_a_byte_order_mark() {
 fn a_comment_above_a_key_outlives_it() {
     let (_folder, mut workspace) = opened(SPEC);
     workspace.apply(SWORD.reset("grip"));
-    assert!(saved(&mut workspace, "sword.haft.toml").ends_with("\"sword.glb\"\n# Too low?\nlength = 1\n"));
+    assert!(saved(&mut workspace, "sword.haft.toml").ends_with("\"sword.glb\"\n# Too low?\n# was 0.2\nlength = 1\n"));
     workspace.apply(SWORD.reset("length"));
-    assert!(saved(&mut workspace, "sword.haft.toml").ends_with("\"sword.glb\"\n# Too low?\n"));
+    assert!(saved(&mut workspace, "sword.haft.toml").ends_with("\"sword.glb\"\n# Too low?\n# was 0.2\n"));
 }
 
 #[test]

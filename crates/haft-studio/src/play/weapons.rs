@@ -79,7 +79,8 @@ pub fn choose(
         return;
     }
     if let Some(item) = DIGITS.iter().take(workspace.entries.len()).position(|&key| keys.just_pressed(key)) {
-        (studio.item, player.is_stowed, player.deed) = (item, false, None);
+        studio.take_up(item);
+        (player.is_stowed, player.deed) = (false, None);
     }
     player.is_stowed ^= keys.just_pressed(KeyCode::KeyR);
 }

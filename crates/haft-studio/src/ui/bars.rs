@@ -35,7 +35,8 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor) {
             editor.dialogs.pick(Wanted::Character, &editor.workspace.folder);
         }
         ui.separator();
-        if command(ui, "Save", editor.workspace.edited().next().is_some(), Modifiers::COMMAND, Key::S) {
+        let may_have_edits = editor.workspace.edited().next().is_some() || ui.text_edit_focused();
+        if command(ui, "Save", may_have_edits, Modifiers::COMMAND, Key::S) {
             editor.dialogs.save();
         }
         let undone = command(ui, "Undo", editor.workspace.can_undo(), Modifiers::COMMAND, Key::Z);
@@ -43,7 +44,7 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor) {
         let changed =
             undone.then(|| editor.workspace.undo()).or_else(|| redone.then(|| editor.workspace.redo())).flatten();
         if let Some(File::Spec(item) | File::Pose(item)) = changed {
-            editor.studio.item = item;
+            editor.studio.take_up(item);
         }
     });
 }
@@ -97,8 +98,10 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
                 .for_each(|(name, ..)| _ = ui.selectable_value(&mut studio.clip, Some(name.clone()), name));
         });
         studio.is_clip_running ^= ui.button(if studio.is_clip_running { "⏸" } else { "⏵" }).clicked();
-        if seconds == 0.0 { return; }
-ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
+        if seconds == 0.0 {
+            return;
+        }
+        ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
         let mut time = studio.clip_time.min(seconds);
         if ui
             .add(Slider::new(&mut time, 0.0..=seconds).suffix(" s").custom_formatter(|it, _| format!("{it:.2}")))

@@ -30,8 +30,10 @@ impl Dialogs {
             Wanted::Model => ("Open a model", vec!["glb", "gltf", "fbx", "obj", "ply", "stl"]),
             Wanted::Character => ("Open a character", vec!["glb", "gltf", "fbx", "vrm"]),
         };
-        let is_listed = move |path: &Path| path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)));
-let mut dialog = FileDialog::new()
+        let is_listed = move |path: &Path| {
+            path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        };
+        let mut dialog = FileDialog::new()
             .title(title)
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
             .initial_directory(self.last_folder.clone().unwrap_or_else(|| folder.to_owned()))
@@ -71,7 +73,7 @@ fn ask(context: &Context, title: &str, files: &[PathBuf], answers: &[&str]) -> O
         ui.horizontal(|ui| answers.iter().enumerate().filter(|(_, answer)| ui.button(**answer).clicked()).last()).inner
     };
     let modal = Modal::new("question".into()).show(context, contents);
-modal.inner.map(|(index, _)| index).or(modal.should_close().then_some(answers.len() - 1))
+    modal.inner.map(|(index, _)| index).or(modal.should_close().then_some(answers.len() - 1))
 }
 
 /// Returns whether the studio is to quit.
@@ -87,7 +89,10 @@ pub fn show(context: &Context, Editor { studio, workspace, workshop, dialogs }: 
             Wanted::Character => workshop.open_character(path),
         }
     }
-    if dialogs.is_saving {
+    if (dialogs.is_saving || dialogs.is_closing) && context.text_edit_focused() {
+        // A field gives up what was typed in the frame after it is left.
+        context.memory_mut(|memory| memory.stop_text_input());
+    } else if dialogs.is_saving {
         let (conflicts, title) = (workspace.conflicts(), "Another program has changed these files");
         let answer =
             if conflicts.is_empty() { Some(0) } else { ask(context, title, &conflicts, &["Overwrite them", "Cancel"]) };
@@ -99,6 +104,11 @@ pub fn show(context: &Context, Editor { studio, workspace, workshop, dialogs }: 
     } else if dialogs.is_closing && studio.moved.is_some() {
         match ask(context, "The viewmodel's new place is not stored as Hip or Aim", &[], &["Leave it", "Cancel"]) {
             Some(0) => studio.moved = None,
+            answer => dialogs.is_closing = answer.is_none(),
+        }
+    } else if dialogs.is_closing && workspace.edited().next().is_none() && !workshop.has_built_all_saved(workspace) {
+        match ask(context, "Building what was saved, and then quitting", &[], &["Quit now", "Cancel"]) {
+            Some(0) => return true,
             answer => dialogs.is_closing = answer.is_none(),
         }
     } else if dialogs.is_closing {

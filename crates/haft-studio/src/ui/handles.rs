@@ -85,7 +85,7 @@ pub fn contact_note(contact: &Contact, digit: usize) -> Option<(String, Color32)
     Some(match (sinking > GIVE, gap > TOUCHING) {
         (false, true) => (format!("gap {gap:.1} mm"), Color32::from_rgb(255, 225, 90)),
         _ if sinking < 0.05 => ("rests".to_owned(), AXIS_COLOURS[1]),
-(is_deep, _) => (format!("sinks {sinking:.1} mm"), AXIS_COLOURS[usize::from(!is_deep)]),
+        (is_deep, _) => (format!("sinks {sinking:.1} mm"), AXIS_COLOURS[usize::from(!is_deep)]),
     })
 }
 
@@ -107,7 +107,7 @@ pub fn contacts(
         let (note, colour) = contact_note(contact, digit)?;
         let offset = column + egui::vec2(0.0, 22.0 * row as f32) - overlay.pixel(tip)?;
         let note = if is_close { format!("{}: {note}", DIGITS[digit]) } else { String::new() };
-overlay.note(tip, offset, &note, colour);
+        overlay.note(tip, offset, &note, colour);
     }
     Some(())
 }

@@ -46,7 +46,7 @@ pub fn plugin(app: &mut App) {
 fn set_up(mut settings: ResMut<EguiGlobalSettings>, mut commands: Commands) {
     settings.auto_create_primary_context = false;
     let camera = Camera { clear_color: Color::srgb_u8(18, 18, 18).into(), ..default() };
-commands.spawn((PrimaryEguiContext, Camera2d, camera, Msaa::Off, RenderLayers::none()));
+    commands.spawn((PrimaryEguiContext, Camera2d, camera, Msaa::Off, RenderLayers::none()));
 }
 
 /// What every panel works on.
@@ -93,7 +93,7 @@ fn draw(
 ) -> Result {
     let context = screens.contexts.ctx_mut()?.clone();
     context.all_styles_mut(|style| style.visuals.weak_text_alpha = 0.85);
-let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
+    let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut Ui::new(context.clone(), "studio".into(), whole);
     let editor =
         &mut Editor { studio: &mut studio, workspace: &mut workspace, workshop: &mut workshop, dialogs: &mut dialogs };
@@ -105,15 +105,18 @@ let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rec
 
     Panel::top("tools").show(ui, |ui| bars::tools(ui, editor));
     Panel::bottom("status").show(ui, |ui| bars::status(ui, editor));
-    Panel::left("list").default_size(150.0).show(ui, |ui| ScrollArea::vertical().show(ui, |ui| list::show(ui, editor)));
+    // Before the list, so that a number which is still being typed goes to the item that it was typed for.
     Panel::right("inspector").default_size(310.0).min_size(280.0).show(ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match editor.studio.selected {
-            Selected::Item => item::inspect(ui, editor),
-            Selected::Character => list::inspect_character(ui, editor),
-            Selected::Camera => camera::inspect(ui, editor),
-            Selected::Viewmodel => viewmodel::inspect(ui, editor, scene.arms_placement()),
+        ScrollArea::vertical().id_salt(editor.studio.item).auto_shrink(false).show(ui, |ui| {
+            match editor.studio.selected {
+                Selected::Item => ui.push_id(editor.studio.item, |ui| item::inspect(ui, editor)).inner,
+                Selected::Character => list::inspect_character(ui, editor),
+                Selected::Camera => camera::inspect(ui, editor),
+                Selected::Viewmodel => viewmodel::inspect(ui, editor, scene.arms_placement()),
+            }
         })
     });
+    Panel::left("list").default_size(150.0).show(ui, |ui| ScrollArea::vertical().show(ui, |ui| list::show(ui, editor)));
     if let Some(actor) = actors.get(cast.body).ok().filter(|_| player.is_none()) {
         Panel::bottom("clip").show(ui, |ui| bars::clip(ui, editor, actor));
     }

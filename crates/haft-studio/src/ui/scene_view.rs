@@ -108,15 +108,21 @@ pub fn show(ui: &mut Ui, rect: egui::Rect, editor: &mut Editor, scene: &Scene) -
     for (focus, name) in [(Focus::Eye, "Camera"), (Focus::Hand, "Hand"), (Focus::Body, "Body")] {
         if corner.add(egui::Button::new(name).selected(editor.studio.orbit.focus == focus)).clicked() {
             editor.studio.orbit = Orbit::on(focus);
-if let Some(way) = towards_fingertips(editor, scene).filter(|_| focus == Focus::Hand) { editor.studio.orbit.look_from(way); }
-}
+            if let Some(way) = towards_fingertips(editor, scene).filter(|_| focus == Focus::Hand) {
+                editor.studio.orbit.look_from(way);
+            }
+        }
     }
     Some(())
 }
 
 /// Square to the item, from beyond the knuckles and away from the body, in whatever pose the hand is.
 fn towards_fingertips(Editor { studio, workspace, .. }: &Editor, scene: &Scene) -> Option<Vec3> {
-    let item = scene.place(scene.gear.item(scene.cast.body, &workspace.entries.get(studio.item)?.name)?)?;
+    let entry = workspace.entries.get(studio.item)?;
+    let item = scene.place(scene.gear.item(scene.cast.body, &entry.name)?)?;
+    if entry.kind() == Some(haft_core::Kind::Gun) {
+        return Some(*item.left());
+    }
     let outwards = (item.translation() - scene.place(scene.cast.body)?.translation()).with_y(0.0).normalize_or_zero();
     Some((outwards + item.back() * 0.6).reject_from_normalized(*item.up()))
 }

@@ -36,7 +36,7 @@ pub fn inspect(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, curre
             .moved
             .take_if(|_| ui.add(Button::new("Put it back")).on_hover_text("This place is not stored yet.").clicked());
     }
-    section(ui, "Hip and aim", file, &mut edits, |rows| poses(rows, pose));
+    section(ui, "Hip and aim", file, &mut edits, |rows| poses(rows, studio.item, pose));
     section(ui, "Walk bob", file, &mut edits, |rows| {
         rows.number("Lateral", "bob.lateral", pose.bob.lateral, Unit::METRES.from(0.0), false);
         rows.number("Vertical", "bob.vertical", pose.bob.vertical, Unit::METRES.from(0.0), false);
@@ -71,16 +71,22 @@ fn place(rows: &mut Rows, studio: &mut Studio, current: Placement) {
     }
 }
 
-fn poses(rows: &mut Rows, pose: &ViewmodelPose) {
-    rows.vector("Hip position", "hip.position", pose.hip.position, POSITION, false);
-    rows.vector("Hip turn", "hip.turn", pose.hip.turn, Unit::DEGREES, false);
+fn placement(rows: &mut Rows, item: usize, title: &str, mut place: Placement) {
+    let store = |place| Edit::store_pose(item, &title.to_lowercase(), place);
+    rows.row(&format!("{title} position"), None, |ui| {
+        POSITION.drag_each(ui, place.position.as_mut()).then(|| store(place))
+    });
+    rows.row(&format!("{title} turn"), None, |ui| {
+        Unit::DEGREES.drag_each(ui, place.turn.as_mut()).then(|| store(place))
+    });
+}
+
+fn poses(rows: &mut Rows, item: usize, pose: &ViewmodelPose) {
+    placement(rows, item, "Hip", pose.hip);
     rows.note("Aim", pose.aim.map(|_| "aim"), |ui| {
         ui.weak(if pose.aim.is_some() { "As stored" } else { "Along the sight" })
     });
-    if let Some(aim) = pose.aim {
-        rows.vector("Aim position", "aim.position", aim.position, POSITION, false);
-        rows.vector("Aim turn", "aim.turn", aim.turn, Unit::DEGREES, false);
-    }
+    pose.aim.into_iter().for_each(|aim| placement(rows, item, "Aim", aim));
     rows.number("Aim speed", "aim_speed", pose.aim_speed, RATE, false);
     rows.number("Steadiness", "aim_steadiness", pose.aim_steadiness, Unit::SHARE, false);
 }
