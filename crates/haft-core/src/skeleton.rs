@@ -90,6 +90,11 @@ pub struct Influence {
 }
 
 impl Influence {
+    /// One bone alone.
+    pub fn rigid(bone: u16) -> Self {
+        Self { bones: [bone, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }
+    }
+
     /// The weighted sum of its bones' transforms.
     pub fn blend(&self, transforms: &[Affine3A]) -> Affine3A {
         self.shares().fold(Affine3A::ZERO, |sum, (bone, weight)| {

@@ -44,7 +44,7 @@ impl Surface {
 
     /// The share of the square that it covers.
     pub fn uv_area(&self) -> f32 {
-        self.uvs.iter().map(|&[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum()
+        self.uvs.iter().map(|&corners| crate::unwrap::signed_area(corners).abs()).sum()
     }
 
     /// The triangles of some layers, ordered for the GPU's vertex cache. `None` if there are none.

@@ -5,7 +5,10 @@ use bevy::light::Cascades;
 use bevy::prelude::*;
 
 use super::ViewmodelCamera;
-use super::pass::PassOf;
+use super::pass::{HasPass, PassOf};
+
+/// Enough to keep a gun at arm's length in front of any wall that a player can stand at.
+const SHADED_SIZE: f32 = 0.2;
 
 /// On a light that was given a viewmodel's layer.
 #[derive(Component)]
@@ -45,6 +48,24 @@ pub fn keep_one_cascade(mut suns: Query<&mut Cascades>, passes: Query<Entity, Wi
     for pass in &passes {
         for mut sun in &mut suns {
             sun.cascades.get_mut(&pass).into_iter().for_each(|cascades| cascades.truncate(1));
+        }
+    }
+}
+
+/// A gun that is deep in a sunlit wall would lie in that wall's shadow. So it takes the sun's shadows as if it were
+/// shrunk towards the eye, unless it casts its own, which would then fall in the wrong place.
+///
+/// This moves only where the shadow map is read. The renderer sees to it that the map is drawn unmoved.
+pub fn shade_near_the_eye(
+    mut suns: Query<&mut Cascades>,
+    cameras: Query<(&ViewmodelCamera, &HasPass, &GlobalTransform)>,
+) {
+    for (_, pass, eye) in cameras.iter().filter(|(settings, ..)| !settings.casts_shadows) {
+        let shrunk = Mat4::from_translation(eye.translation() * (1.0 - SHADED_SIZE))
+            * Mat4::from_scale(Vec3::splat(SHADED_SIZE));
+        for mut sun in &mut suns {
+            // Bevy makes them afresh each frame for a sun with shadows, and reads them for no other.
+            sun.cascades.get_mut(&pass.0).into_iter().flatten().for_each(|cascade| cascade.clip_from_world *= shrunk);
         }
     }
 }

@@ -54,6 +54,7 @@ pub fn add_to(app: &mut App) {
         lights::keep_one_cascade
             .after(SimulationLightSystems::UpdateDirectionalLightCascades)
             .before(SimulationLightSystems::UpdateLightFrusta),
+        lights::shade_near_the_eye.after(SimulationLightSystems::UpdateLightFrusta),
         members::hide_from_cameras.after(SimulationLightSystems::CheckLightVisibility),
     );
     app.register_type::<ViewmodelCamera>()

@@ -6,6 +6,7 @@
 
 use bevy::anti_alias::taa::temporal_anti_alias;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::pbr::ViewLightEntities;
 use bevy::post_process::bloom::bloom;
 use bevy::post_process::dof::DepthOfField;
 use bevy::post_process::motion_blur::{MotionBlur, motion_blur};
@@ -13,7 +14,7 @@ use bevy::prelude::*;
 use bevy::render::camera::{ExtractedCamera, SortedCameras, TemporalJitter, sort_cameras};
 use bevy::render::renderer::CurrentView;
 use bevy::render::sync_world::RenderEntity;
-use bevy::render::view::{ViewTarget, prepare_view_uniforms};
+use bevy::render::view::{ExtractedView, ViewTarget, prepare_view_uniforms};
 use bevy::render::{Extract, Render, RenderApp, RenderStartup, RenderSystems};
 
 use super::depth;
@@ -44,7 +45,10 @@ pub fn add_to(app: &mut App) {
         .add_systems(RenderStartup, depth::make_pipelines)
         .add_systems(ExtractSchedule, extract)
         .add_systems(Render, views.in_set(RenderSystems::CreateViews))
-        .add_systems(Render, share_jitter.in_set(RenderSystems::PrepareResources).before(prepare_view_uniforms))
+        .add_systems(
+            Render,
+            (share_jitter, draw_shadows_unmoved).in_set(RenderSystems::PrepareResources).before(prepare_view_uniforms),
+        )
         .add_systems(Render, depth::set_apart.in_set(RenderSystems::PrepareResourcesFlush))
         .add_systems(Core3d, handing_back.before(temporal_anti_alias))
         .add_systems(Core3d, depth::stamp_in_focus.in_set(Core3dSystems::PostProcess).after(motion_blur).before(bloom));
@@ -86,6 +90,13 @@ fn share_jitter(pairs: Res<Pairs>, mut jitters: Query<&mut TemporalJitter>) {
         if let Ok([owner, mut pass]) = jitters.get_many_mut([pair.owner, pair.pass]) {
             pass.offset = owner.offset;
         }
+    }
+}
+
+/// Without its own product of them, a view uses its two matrices, which `shade_near_the_eye` left alone.
+fn draw_shadows_unmoved(pairs: Res<Pairs>, passes: Query<&ViewLightEntities>, mut views: Query<&mut ExtractedView>) {
+    for &light in passes.iter_many(pairs.0.iter().map(|pair| pair.pass)).flat_map(|pass| &pass.lights) {
+        _ = views.get_mut(light).map(|mut view| view.clip_from_world = None);
     }
 }
 

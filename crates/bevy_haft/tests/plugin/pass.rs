@@ -146,6 +146,15 @@ fn a_roof_darkens_the_gun_under_lights_that_came_later() {
 }
 
 #[test]
+fn a_gun_deep_in_a_sunlit_wall_stays_sunlit() {
+    let mut range = Range::sunlit();
+    let in_the_open = range.look().mean_red();
+    range.block(Vec3::new(4.0, 4.0, 0.1), GREEN, Transform::from_xyz(0.0, 1.5, -0.25));
+    assert!((range.look().mean_red() - in_the_open).abs() < 3);
+    assert!(range.set(ViewmodelCamera::default().casting_shadows(true)).look().mean_red() < in_the_open - 40);
+}
+
+#[test]
 fn the_gun_casts_a_shadow_only_when_asked() {
     let mut range = Range::sunlit();
     range.set(Transform::from_xyz(0.0, 0.8, 0.0).looking_at(Vec3::new(0.0, 0.0, -1.0), Vec3::Y));

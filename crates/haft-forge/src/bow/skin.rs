@@ -29,8 +29,8 @@ pub fn influence(bow: &Bow, point: Vec3, is_string: bool) -> Influence {
         (GRIP, along * (2.0 - along))
     };
     match on_limb {
-        0.0 => Influence { bones: [other, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] },
-        1.0 => Influence { bones: [LIMBS[limb], 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] },
+        0.0 => Influence::rigid(other),
+        1.0 => Influence::rigid(LIMBS[limb]),
         _ => Influence { bones: [other, LIMBS[limb], 0, 0], weights: [1.0 - on_limb, on_limb, 0.0, 0.0] },
     }
 }

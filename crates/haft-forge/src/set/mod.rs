@@ -21,7 +21,8 @@ const PAGE: &str = "index.html";
 /// Whether an item's folder could have this name, and be inside the output folder on every system.
 pub fn is_item_name(name: &str) -> bool {
     let is_taken = [CATALOGUE, PAGE].iter().any(|file| name.eq_ignore_ascii_case(file));
-    !(name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', ':']) || is_taken)
+    let has_bad_letter = name.contains(|letter: char| letter.is_control() || r#"/\:*?|"#.contains(letter));
+    !(name.is_empty() || name.starts_with('.') || name.ends_with(['.', ' ']) || has_bad_letter || is_taken)
 }
 
 /// The specs in a folder and the folders below it, in order of their paths.

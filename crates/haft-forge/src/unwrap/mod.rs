@@ -94,6 +94,6 @@ fn is_visible(island: &Island, mesh: &Mesh, tracer: &Tracer, is_opaque: &impl Fn
 }
 
 /// Positive when anticlockwise.
-fn signed_area([a, b, c]: [Vec2; 3]) -> f32 {
+pub fn signed_area([a, b, c]: [Vec2; 3]) -> f32 {
     (b - a).perp_dot(c - a) / 2.0
 }

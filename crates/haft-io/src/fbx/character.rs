@@ -62,7 +62,7 @@ fn influence(skin: &ufbx::SkinDeformer, vertex: u32) -> Influence {
     let weights = listed
         .map_or(&[][..], |it| &skin.weights.as_ref()[it.weight_begin as usize..][..it.num_weights.min(4) as usize]);
     let total: f64 = weights.iter().map(|weight| weight.weight.max(0.0)).sum();
-    let mut influence = Influence { bones: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] };
+    let mut influence = Influence::rigid(0);
     for (slot, weight) in weights.iter().enumerate().filter(|(_, weight)| weight.weight > 0.0) {
         (influence.bones[slot], influence.weights[slot]) =
             (weight.cluster_index as u16, (weight.weight / total) as f32);

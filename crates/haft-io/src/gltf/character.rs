@@ -28,10 +28,7 @@ impl Gltf<'_> {
             part.influences
                 .iter_mut()
                 .for_each(|it| it.bones = it.bones.map(|bone| scene.bone_nodes[usize::from(bone)] as u16));
-            part.influences.resize(
-                part.positions.len(),
-                Influence { bones: [node as u16, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] },
-            );
+            part.influences.resize(part.positions.len(), Influence::rigid(node as u16));
             if is_body {
                 skin.extend(&part.positions, &part.influences, &part.triangles);
             }

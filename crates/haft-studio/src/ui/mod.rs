@@ -78,7 +78,9 @@ impl Screens<'_, '_> {
                 .for_each(|mut image| image.resize(bevy::image::ToExtents::to_extents(size)));
         }
         let texture = self.contexts.add_image(EguiTextureHandle::Weak(handle.id()));
-        egui::Image::new((texture, rect.size())).paint_at(ui, rect);
+        // Not the panel's own painter, which fades while the game has the mouse.
+        let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+        ui.layer_painter(ui.layer_id()).image(texture, rect, whole, egui::Color32::WHITE);
     }
 }
 
