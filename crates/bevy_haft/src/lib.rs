@@ -47,6 +47,10 @@ pub use haft_core::Side;
 #[cfg(feature = "viewmodel")]
 pub use haft_core::viewmodel::{Placement, ViewmodelPose};
 
+/// The name of the node that a viewmodel aims by. Haft's guns have it, and any model may.
+#[cfg(any(feature = "held", feature = "viewmodel"))]
+const SIGHT: &str = "SOCKET_sight";
+
 /// The one plugin. On a server, which has no renderer, it only registers [`Carrying`].
 #[derive(Clone, Debug, Default)]
 pub struct HaftPlugin {

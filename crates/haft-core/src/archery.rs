@@ -18,7 +18,7 @@ const ARCHERY_CONE: f32 = 0.8;
 /// One archer's bow, from frame to frame. Points and transforms are in the bow's item frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Archery {
-    bow: Bow,
+    pub(crate) bow: Bow,
     /// Where the arrow's axis passes the riser.
     rest: Vec3,
     /// Along X, away from the riser on the arrow's side.
@@ -64,7 +64,7 @@ impl Archery {
     }
 
     /// Whether a clip that has the other hand's `fingers` here is drawing the bow, rather than doing something else.
-    pub fn is_in_line(&self, fingers: Vec3) -> bool {
+    pub(crate) fn is_in_line(&self, fingers: Vec3) -> bool {
         fingers.z < self.bow.nocking_point.z / 2.0 && fingers.angle_between(Vec3::NEG_Z) < ARCHERY_CONE
     }
 

@@ -26,8 +26,7 @@
 //! ```
 //!
 //! A [`Carrier`] is made of parts that also work alone. [`Hand::grasp`] closes a hand, [`Rig::reach`] brings it to a
-//! place, [`Archery`] draws a bow, [`Steadier`] keeps a staff still, and [`Rig::stow`] hangs items on the body.
-//! [`viewmodel`] moves a first-person weapon.
+//! place, [`Archery`] draws a bow, and [`Rig::stow`] hangs items on the body. [`viewmodel`] moves a first-person weapon.
 //!
 //! # The item frame
 //!
@@ -53,12 +52,12 @@ pub mod viewmodel;
 pub use archery::Archery;
 pub use bow::{Bow, BowPose};
 pub use carry::{Action, Carrier, Fit, Place, Placed};
-pub use grasp::{FINGER_LIMITS, Grasp, Hold, THUMB_LIMITS, ThumbPlace};
+pub use grasp::{Grasp, Hold, ThumbPlace};
 pub use grip::{Grip, GripForm, GripSurface};
 pub use hand::Hand;
 pub use item::{Catalogue, CompressedMaps, Files, Item, Level};
 pub use kind::{Habits, Kind, Role, TriangleBudget, UnknownKind};
-pub use reach::Steadier;
+
 pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
 pub use stow::{Anchor, Slot, Stow, Stowed};

@@ -7,8 +7,6 @@ use crate::{Arm, Attachment, Grasp, Local, Rig};
 
 /// The share of its length that an arm may straighten to. At the full length the elbow would snap.
 const STRAIGHTEST: f32 = 0.9995;
-/// Seconds over which steadying lets go.
-const STEADYING_TIME: f32 = 0.12;
 
 impl Rig {
     /// Turns the shoulder, elbow and wrist so that what is `held` comes to `model_from_item`, wholly at a `weight` of 1.
@@ -81,12 +79,12 @@ impl Rig {
     }
 
     /// Where what a hand holds is, in the model's space.
-    pub fn held_place(&self, pose: &[Local], grasp: &Grasp) -> Affine3A {
+    pub(crate) fn held_place(&self, pose: &[Local], grasp: &Grasp) -> Affine3A {
         grasp.item().model_from_item(self.model_from_joint(pose, grasp.item().joint()))
     }
 
     /// From shoulder to wrist when it is straight, in the model's units.
-    pub fn arm_length(&self, arm: &Arm) -> f32 {
+    pub(crate) fn arm_length(&self, arm: &Arm) -> f32 {
         self.tree.distance(arm.shoulder, arm.elbow) + self.tree.distance(arm.elbow, arm.wrist)
     }
 
@@ -94,7 +92,7 @@ impl Rig {
     ///
     /// Its grip is at `from_shoulder`, in arm's lengths. That, its `tip` and its `working_side` are all given as outwards
     /// on this arm's side, up, and forward.
-    pub fn before_shoulder(
+    pub(crate) fn before_shoulder(
         &self,
         pose: &[Local],
         arm: &Arm,
@@ -115,42 +113,5 @@ impl Rig {
         let model_from_body = self.torso().ok()?.model_from_body;
         let outwards = model_from_body.inverse().transform_point3(self.tree.at(arm.shoulder)).x.signum();
         Some(model_from_body.transform_vector3(vector * Vec3::new(outwards, 1.0, 1.0)))
-    }
-}
-
-/// Keeps a staff still while an attack plays. A staff is never swung: the spell leaves the other hand.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Steadier {
-    /// Where the staff was before the attack, from the hips' position.
-    resting: Option<Affine3A>,
-    weight: f32,
-}
-
-impl Steadier {
-    /// Call it every frame, after animation. `seconds` have passed since the last.
-    pub fn update(
-        &mut self,
-        rig: &Rig,
-        pose: &mut [Local],
-        arm: &Arm,
-        staff: &Attachment,
-        is_attacking: bool,
-        seconds: f32,
-    ) {
-        // The staff goes with the body as it lunges, but does not turn with it.
-        let hips = rig.torso().map_or(Vec3::ZERO, |torso| rig.model_from_joint(pose, torso.hips).translation.into());
-        let step = seconds.max(0.0) / STEADYING_TIME;
-        // It takes hold at once, as the staff is already where it is wanted.
-        self.weight = if is_attacking { 1.0 } else { (self.weight - step).max(0.0) };
-        match self.resting.filter(|_| self.weight > 0.0) {
-            Some(resting) => {
-                _ = rig.reach(pose, arm, staff, Affine3A::from_translation(hips) * resting, None, self.weight)
-            }
-            None => {
-                self.resting = Some(
-                    Affine3A::from_translation(-hips) * staff.model_from_item(rig.model_from_joint(pose, arm.wrist)),
-                )
-            }
-        }
     }
 }

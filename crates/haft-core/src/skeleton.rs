@@ -78,6 +78,11 @@ impl Joint {
     pub fn new(name: impl Into<String>, parent: Option<usize>, reference: Local) -> Self {
         Self { name: name.into(), parent, reference }
     }
+
+    /// One of a skeleton's joints, and then its ancestors.
+    pub fn lineage(skeleton: &[Self], joint: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(joint), |&joint| skeleton.get(joint)?.parent)
+    }
 }
 
 /// The joints that move one vertex.

@@ -54,7 +54,7 @@ pub enum Anchor {
 
 /// How an item is stowed, where that differs from its kind's habit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Stow {
     /// Where it goes if that is free.

@@ -18,6 +18,12 @@ struct Details {
     place: Option<(NamedSource<String>, Range<usize>)>,
 }
 
+/// The one key that a file of any release can be asked for.
+#[derive(serde::Deserialize)]
+pub(crate) struct Versioned {
+    version: u32,
+}
+
 impl Error {
     pub(crate) fn new(path: &Path, cause: impl Display, mend: impl Display) -> Self {
         Self(Box::new(Details { path: path.to_owned(), cause: cause.to_string(), mend: mend.to_string(), place: None }))
@@ -29,6 +35,12 @@ impl Error {
 
     pub(crate) fn writing(path: &Path, cause: impl Display) -> Self {
         Self::new(path, cause, "check that the folder can be written to and that its disk has room")
+    }
+
+    /// Refuses a file from a later release, rather than misread it or fault its keys.
+    pub(crate) fn check_version(path: &Path, found: Option<Versioned>, known: u32) -> Result<(), Self> {
+        let Some(Versioned { version }) = found.filter(|found| found.version > known) else { return Ok(()) };
+        Err(Self::new(path, format!("it is in format {version}, from a later Haft"), "update Haft"))
     }
 
     /// Points at some bytes of the file's text.

@@ -70,6 +70,7 @@ fn simplified(part: &Part, is_fixed: impl Fn(&Part, usize) -> bool) -> Option<Pa
     (!coarse.triangles.is_empty()).then_some(coarse)
 }
 
+/// Empty if the part has no such values.
 fn picked<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
     vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
 }

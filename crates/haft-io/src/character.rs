@@ -1,6 +1,6 @@
 //! A character file: its skeleton, skin and clips, and the file itself, to be written again in a new pose.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Affine3A;
 use haft_core::{Joint, Local, RigFile, Skin};
@@ -28,6 +28,8 @@ pub struct Character {
     pub clips: Vec<Clip>,
     /// What was wrong but could be worked round.
     pub warnings: Vec<String>,
+    /// Every file that was read or looked for.
+    pub files: Vec<PathBuf>,
     pub(crate) file: Glb,
 }
 
@@ -35,7 +37,7 @@ impl Character {
     /// Reads a GLB, glTF, VRM or FBX file. It may hold only a skeleton and clips.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let files = Files::beside(path);
-        files.read_model().and_then(|bytes| decode(&bytes, &files)).map_err(|fault| fault.in_file(path))
+        files.read_model().and_then(|bytes| decode(&bytes, files)).map_err(|fault| fault.in_file(path))
     }
 
     /// The file as a GLB with nothing outside it, its names, skins, units and clips as they came.
@@ -66,7 +68,7 @@ impl Character {
 
     /// Where each joint is in a pose.
     fn model_from_joints(&self, pose: &[Local]) -> Vec<Affine3A> {
-        let lineage = |joint| std::iter::successors(Some(joint), |&joint: &usize| self.joints[joint].parent);
+        let lineage = |joint| Joint::lineage(&self.joints, joint);
         (0..pose.len())
             .map(|joint| lineage(joint).fold(Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below))
             .collect()
@@ -81,14 +83,14 @@ impl Character {
     }
 }
 
-fn decode(bytes: &[u8], files: &Files) -> Result<Character, Fault> {
+fn decode(bytes: &[u8], files: Files) -> Result<Character, Fault> {
     files::check_is_content(bytes)?;
     let mut warnings = Vec::new();
     let converted;
     let bytes = match files.extension().as_str() {
         "glb" | "gltf" | "vrm" => bytes,
         "fbx" => {
-            converted = fbx::character(bytes, files, &mut warnings)?.into_bytes();
+            converted = fbx::character(bytes, &files, &mut warnings)?.into_bytes();
             &converted
         }
         other => {
@@ -99,10 +101,10 @@ fn decode(bytes: &[u8], files: &Files) -> Result<Character, Fault> {
         }
     };
     let mut textures = Textures::default();
-    let mut character = gltf::character(bytes, files, &mut textures)?;
+    let mut character = gltf::character(bytes, &files, &mut textures)?;
     if !character.model.parts.is_empty() {
         character.model.validate()?;
     }
     character.warnings = [warnings, textures.decode_into(&mut character.model)].concat();
-    Ok(character)
+    Ok(Character { files: files.into_touched(), ..character })
 }

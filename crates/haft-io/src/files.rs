@@ -1,14 +1,19 @@
 //! Finding and reading a model and the files that it names.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Fault;
 use crate::limits;
 
 /// Where exporters and asset shops leave textures, from the model's folder.
 const USUAL_FOLDERS: [&str; 3] = [".", "textures", "../textures"];
+
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// One model's files. Remembers each path that it touches.
 pub(crate) struct Files {
@@ -42,10 +47,16 @@ impl Files {
         // On Windows, only asking after a share on the artist's network would contact it, and wait.
         let as_named = Some(reference.clone()).filter(|path| !path.to_string_lossy().starts_with("//"));
         for candidate in as_named.into_iter().chain(nearby) {
-            let found = join_ignoring_case(folder, &candidate).filter(|path| path.is_file());
+            let found = locate(&folder.join(&candidate));
             self.touched.borrow_mut().push(found.clone().unwrap_or_else(|| folder.join(candidate)));
             if let Some(path) = found {
-                return read_within_limit(&path);
+                let bytes = read_within_limit(&path)?;
+                let is_pointer = bytes.starts_with(LFS_POINTER);
+                return if is_pointer {
+                    Err(io::Error::other("it is a Git LFS pointer, so run `git lfs pull`"))
+                } else {
+                    Ok(bytes)
+                };
             }
         }
         Err(io::Error::new(io::ErrorKind::NotFound, "no such file"))
@@ -59,16 +70,20 @@ impl Files {
     }
 }
 
-/// Models saved on Windows and macOS name their files in any case.
-fn join_ignoring_case(folder: &Path, relative: &Path) -> Option<PathBuf> {
-    relative.components().try_fold(folder.to_owned(), |folder, step| {
+/// The file at a path, or else one whose path differs only as Windows and macOS allow: in case, or in whether an accent
+/// is a character of its own.
+pub fn locate(path: &Path) -> Option<PathBuf> {
+    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
+    let found = path.components().try_fold(PathBuf::new(), |folder, step| {
         let exact = folder.join(step);
-        if exact.exists() {
+        if exact.exists() || !matches!(step, Component::Normal(_)) {
             return Some(exact);
         }
-        let entries = fs::read_dir(folder).ok()?.flatten();
-        entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(step)).map(|entry| entry.path()).min()
-    })
+        let (wanted, entries) = (folded(step.as_os_str()), fs::read_dir(Path::new(".").join(&folder)).ok()?);
+        let name = entries.flatten().map(|entry| entry.file_name()).filter(|name| folded(name) == wanted).min()?;
+        Some(folder.join(name))
+    });
+    found.filter(|path| path.is_file())
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
@@ -88,7 +103,7 @@ pub(crate) fn check_is_content(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.is_empty() {
         return Err(Fault::new("the file is empty", "export or download it again"));
     }
-    if bytes.starts_with(b"version https://git-lfs") {
+    if bytes.starts_with(LFS_POINTER) {
         return Err(Fault::new("the file is a Git LFS pointer, not the model", "run `git lfs pull`"));
     }
     Ok(())

@@ -27,6 +27,7 @@ pub use crate::clip::{Clip, Track};
 pub use crate::error::Error;
 use crate::error::Fault;
 use crate::files::Files;
+pub use crate::files::locate;
 pub use crate::gltf::Glb;
 pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;

@@ -189,6 +189,7 @@ fn a_bad_file_gets_an_error_that_names_it_and_the_cause() {
     for (result, cause) in [
         (text("a.glb", ""), "empty"),
         (text("a.fbx", "version https://git-lfs.github.com/spec/v1\n"), "LFS"),
+        (plain_gltf(json!({}), &[("data.bin", b"version https://git-lfs.github.com/spec/v1\n")]), "git lfs pull"),
         (text("a.glb", STL), "bad glTF"),
         (text("a.blend", "BLENDER"), "not a format"),
         (text("a.obj", "v 0 0 0\n"), "no faces"),

@@ -23,7 +23,7 @@ pub struct Arguments {
     /// The kind of any bare models [default: guessed from their names].
     #[arg(long)]
     pub kind: Option<Kind>,
-    /// Build even the items that are up to date.
+    /// Build even the items that are up to date, and replace another spec's item of the same name.
     #[arg(long)]
     pub force: bool,
     /// Take a quick look, with a small mesh and small maps.
@@ -56,7 +56,9 @@ pub fn once(arguments: &Arguments, force: bool) -> Outcome {
         let was_current = current.is_some();
         let result = spec.and_then(|spec| match current {
             Some(report) => judged(&report, &spec, arguments.strict).map(|()| report),
-            None => build(&spec, &output, arguments.strict),
+            None => {
+                refuse_namesake(&spec, &output, arguments.force).and_then(|()| build(&spec, &output, arguments.strict))
+            }
         });
         entries.push(match result {
             Ok(report) => {
@@ -72,12 +74,13 @@ pub fn once(arguments: &Arguments, force: bool) -> Outcome {
         });
     }
     let built = entries.len() - unchanged - failed.len();
-    let page = (built + unchanged > 0).then(|| output.write_catalogue()).transpose()?;
+    let page = (built + unchanged > 0).then(|| output.write_catalogue()).transpose();
     eprintln!("{} built, {unchanged} unchanged, {} failed", counted(built, "item"), failed.len());
     failed.iter().for_each(|path| eprintln!("  failed: {path}"));
     if arguments.json {
         println!("{:#}", json!({ "items": entries }));
-    } else if let Some(page) = page {
+    }
+    if let Some(page) = page?.filter(|_| !arguments.json) {
         println!("Open {}", page.display());
     }
     Ok(failed.is_empty())
@@ -152,6 +155,16 @@ fn spec_for(path: &Path, arguments: &Arguments) -> miette::Result<Spec> {
         if is_toml { Spec::load(path)? } else { Spec::new(path, crate::init::kind_of(path, arguments.kind)?) };
     spec.quality = if arguments.draft { Quality::Draft } else { Quality::Final };
     Ok(spec)
+}
+
+/// The same fault as [`refuse_shared_names`] finds, when the other item came from an earlier run.
+fn refuse_namesake(spec: &Spec, output: &Output, force: bool) -> miette::Result<()> {
+    let Some(other) = output.namesake(spec).filter(|_| !force) else { return Ok(()) };
+    let (other, own, name) = (other.display(), spec.path().display(), &spec.name);
+    Err(miette!(
+        help = "rename one of them, or replace the first with `--force`",
+        "{other} and {own} are both called `{name}`"
+    ))
 }
 
 /// Names that differ only in case share a folder on Windows and macOS.

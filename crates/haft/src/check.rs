@@ -18,13 +18,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let mut folders = Output::new(&arguments.folder).item_folders()?;
+    let output = Output::new(&arguments.folder);
+    let mut folders = output.item_folders()?;
     if folders.is_empty() {
         folders.push(arguments.folder.clone());
     }
     let faults =
         |folder: &PathBuf| haft_forge::check(folder).unwrap_or_else(|error| vec![format!("{error}; {}", error.mend())]);
-    let checked: Vec<_> = folders.iter().map(|folder| (folder.to_string_lossy(), faults(folder))).collect();
+    let stale_catalogue = output.check_catalogue().filter(|(_, faults)| !faults.is_empty());
+    let checked = folders.iter().map(|folder| (folder.clone(), faults(folder))).chain(stale_catalogue);
+    let checked: Vec<_> = checked.map(|(path, faults)| (path.display().to_string(), faults)).collect();
     let unsound = checked.iter().filter(|(_, faults)| !faults.is_empty()).count();
     if arguments.json {
         let entries = checked.iter().map(|(folder, faults)| json!({ "path": folder, "faults": faults }));
@@ -34,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
             println!("{} {folder}", if faults.is_empty() { "ok  " } else { "FAIL" });
             faults.iter().for_each(|fault| println!("       {fault}"));
         }
-        println!("{} checked, {unsound} to build again", counted(checked.len(), "item"));
+        println!("{} checked, {unsound} to build again", counted(folders.len(), "item"));
     }
     Ok(unsound == 0)
 }

@@ -11,7 +11,7 @@ use crate::Outcome;
 pub struct Arguments {
     /// A character: GLB, glTF, VRM or FBX.
     rig: PathBuf,
-    /// Built items. Each takes the hand that its kind says, and is stowed if that is full.
+    /// Built items. Each takes the hand that its kind says, or else the other, and is stowed if both are full.
     #[arg(required = true, value_name = "ITEM_FOLDER")]
     items: Vec<PathBuf>,
     /// The GLB to write. A picture goes beside it.

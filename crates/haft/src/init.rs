@@ -47,11 +47,23 @@ fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
     }
     let (text, warnings) = haft_forge::draft_spec(model, kind_of(model, kind)?)?;
     warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", model.display()));
-    let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-    written
-        .map_err(|error| miette!(help = "check that the folder can be written to", "{}: {error}", path.display()))?;
+    create(&path, &text).map_err(|error| {
+        miette!(
+            help = "check that the folder can be written to and that its disk has room",
+            "{}: {error}",
+            path.display()
+        )
+    })?;
     println!("Wrote {}", path.display());
     Ok(())
+}
+
+/// Half a spec would be kept by the next run as if it were the user's, so the file appears whole or not at all.
+fn create(path: &Path, text: &str) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut fresh = tempfile::Builder::new().prefix(".haft-").make_in(folder, |path| fs::File::create_new(path))?;
+    fresh.write_all(text.as_bytes())?;
+    Ok(fresh.persist_noclobber(path).map(drop)?)
 }
 
 /// The kind that was given, or else the one that the model's name or its folder's suggests.

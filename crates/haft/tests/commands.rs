@@ -101,6 +101,95 @@ fn two_items_of_one_name_are_an_error_that_names_both() {
 }
 
 #[test]
+fn an_item_of_that_name_from_an_earlier_run_is_replaced_only_by_force() {
+    let folder = workshop();
+    fs::write(folder.path().join("hammer.obj"), hammer()).unwrap();
+    assert!(haft(&folder, "build set/hammer.obj --draft --out items").0);
+    let (succeeded, _, said) = haft(&folder, "build hammer.obj --draft --out items");
+    assert!(!succeeded && said.contains("hammer.obj and hammer.obj are both called"), "{said}");
+    assert!(haft(&folder, "build hammer.obj --draft --out items --force").0);
+    // A spec for the same model is the same item, and so is one whose files have moved.
+    assert!(haft(&folder, "init hammer.obj").0 && haft(&folder, "build hammer.haft.toml --draft --out items").0);
+    fs::rename(folder.path().join("hammer.haft.toml"), folder.path().join("set/hammer.haft.toml")).unwrap();
+    assert!(haft(&folder, "build set --out items").0);
+}
+
+#[test]
+fn a_bare_model_called_scene_is_named_after_its_folder() {
+    let folder = workshop();
+    fs::create_dir(folder.path().join("maul")).unwrap();
+    fs::write(folder.path().join("maul/scene.obj"), hammer()).unwrap();
+    assert!(haft(&folder, "build maul/scene.obj --draft --out items").0);
+    assert!(folder.path().join("items/maul/maul.glb").is_file());
+}
+
+#[test]
+fn check_fails_when_the_catalogue_is_out_of_step_and_a_build_mends_that() {
+    let (folder, build) = (workshop(), "build set --out out");
+    let catalogue = folder.path().join("out/catalogue.json");
+    write_specs(&folder, 2, 0.6);
+    assert!(haft(&folder, build).0);
+    let before = fs::read(&catalogue).unwrap();
+    write_specs(&folder, 1, 0.7);
+    assert!(haft(&folder, build).0);
+    fs::write(&catalogue, before).unwrap();
+    fs::remove_dir_all(folder.path().join("out/item1")).unwrap();
+    let (succeeded, said, _) = haft(&folder, "check out");
+    assert!(!succeeded && said.contains("lacks the latest `item0`") && said.contains("lists `item1`"), "{said}");
+    assert!(haft(&folder, build).0);
+    assert_sound(&folder, 2);
+}
+
+/// The workshop, with `hero.glb` and a built `items/hammer`.
+fn armoury() -> TempDir {
+    let folder = workshop();
+    fs::write(folder.path().join("hero.glb"), haft_samples::mannequin(haft_samples::Physique::Human)).unwrap();
+    assert!(haft(&folder, "init set").0 && haft(&folder, "build set --out items").0);
+    folder
+}
+
+#[test]
+fn hold_shares_out_hands_and_slots_as_a_game_does() {
+    let folder = armoury();
+    let line = "hold hero.glb items/hammer items/hammer items/hammer --out posed.glb --json";
+    let report: Value = serde_json::from_str(&haft(&folder, line).1).unwrap();
+    let bones = report["items"].as_array().unwrap().iter().map(|item| item["bone"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(bones), ["RightHand", "LeftHand", "Spine2"]);
+    let crowded = format!("hold hero.glb{} --out posed.glb", " items/hammer".repeat(7));
+    assert!(haft(&folder, &crowded).2.contains("no free place for `hammer`"));
+}
+
+#[test]
+fn hold_and_rig_never_write_over_what_they_are_made_from() {
+    let folder = armoury();
+    let path = |name: &str| folder.path().join(name);
+    // The same hero, with a texture in a file of its own.
+    let hero = fs::read(path("hero.glb")).unwrap();
+    let text_end = 20 + u32::from_le_bytes(hero[12..16].try_into().unwrap()) as usize;
+    let mut document: Value = serde_json::from_slice(&hero[20..text_end]).unwrap();
+    (document["buffers"][0]["uri"], document["images"]) =
+        ("skin.bin".into(), serde_json::json!([{ "uri": "skin.png" }]));
+    fs::write(path("skin.gltf"), document.to_string()).unwrap();
+    fs::write(path("skin.bin"), &hero[text_end + 8..]).unwrap();
+    fs::copy(path("items/hammer/hammer.png"), path("skin.png")).unwrap();
+    fs::copy(path("hero.glb"), path("walk.glb")).unwrap();
+    fs::copy(path("items/hammer/hammer.glb"), path("maul.glb")).unwrap();
+    assert!(haft(&folder, "build maul.glb --draft --out items").0);
+
+    for (line, file) in [
+        ("hold hero.glb items/hammer --out hero.glb", "hero.glb"),
+        ("hold skin.gltf items/hammer --out skin.glb", "skin.png"),
+        ("hold hero.glb items/hammer --out items/hammer/hammer.glb", "items/hammer/hammer.glb"),
+        ("hold hero.glb items/maul --out maul.glb", "maul.glb"),
+        ("hold hero.glb items/hammer --out set/hammer.haft.toml", "set/hammer.haft.toml"),
+        ("rig hero.glb walk.glb --out walk.glb", "walk.glb"),
+    ] {
+        let (before, (succeeded, _, said)) = (fs::read(path(file)).unwrap(), haft(&folder, line));
+        assert!(!succeeded && said.contains(file) && fs::read(path(file)).unwrap() == before, "{line}: {said}");
+    }
+}
+
+#[test]
 fn watch_builds_again_when_a_spec_is_saved() {
     let folder = workshop();
     let save = |length| {
@@ -173,7 +262,7 @@ fn what_rig_prints_is_a_rig_file_and_clips_are_gathered_by_joint_name() {
     fs::write(folder.path().join("hero.rig.toml"), found.replace("chest = \"Spine2\"", "chest = \"Spine1\"")).unwrap();
     assert!(haft(&folder, "rig hero.glb moves.glb --out whole.glb").1.contains("chest = \"Spine1\""));
     assert_eq!(haft_io::Character::read(&folder.path().join("whole.glb")).unwrap().clips.len(), 18);
-    assert!(haft(&folder, "rig hero.glb --out hero.glb").2.contains("the character's own file"));
+
     assert!(haft(&folder, "rig set/hammer.obj").2.contains("holds no rig"));
 }
 
@@ -224,7 +313,8 @@ fn a_build_killed_while_it_saves_loses_nothing() {
         while !is_saving() && build.try_wait().unwrap().is_none() {}
         std::thread::sleep(std::time::Duration::from_micros(microseconds));
         build.kill().and_then(|()| build.wait()).unwrap();
-        assert!(haft(&folder, "check out").0 && fs::read_to_string(&notes).unwrap() == "mine");
+        assert!(haft(&folder, "check out/item0").0 && haft(&folder, "check out/item1").0);
+        assert_eq!(fs::read_to_string(&notes).unwrap(), "mine");
         assert!(haft(&folder, "build set --out out").0 && !is_saving());
         assert_sound(&folder, 2);
     }

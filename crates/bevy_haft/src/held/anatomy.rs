@@ -9,13 +9,13 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
-use haft_core::{Fit, Item, Rig, RigFile, Side};
+use haft_core::{Fit, Item, Joint, Rig, RigFile, Side};
 
-use super::ItemModel;
 use super::outfit::Outfit;
 use super::skeleton::Skeleton;
+use super::{Armoury, ItemModel};
 use crate::Carrying;
-use crate::files::{check_version, parse_toml, read_text};
+use crate::files::{parse_toml, read_text};
 
 /// Put on a character whose rig cannot be used. The same words are logged, once for each model.
 #[derive(Component, Clone, Debug)]
@@ -44,7 +44,7 @@ impl Anatomy {
         let hands = Side::BOTH.map(|side| rig.hand(side).ok());
         let torso = rig.torso().into_iter().flat_map(|torso| [torso.hips, torso.chest]);
         let ends = hands.iter().flatten().map(|hand| hand.wrist()).chain(torso).chain(arm_joints.iter().copied());
-        let lineage = |joint| std::iter::successors(Some(joint), |&joint: &usize| skeleton.joints[joint].parent);
+        let lineage = |joint| Joint::lineage(&skeleton.joints, joint);
         let mut trunk_joints: Vec<_> = ends.flat_map(lineage).filter(|joint| !arm_joints.contains(joint)).collect();
         trunk_joints.sort_unstable();
         trunk_joints.dedup();
@@ -106,6 +106,8 @@ pub fn bind(
         let no_skin = findings.is_empty().then(|| lack_of_skin(world, character)).flatten();
         no_skin.iter().filter(|message| skinless.insert(message.to_string())).for_each(|message| warn!("{message}"));
         match (outfit, findings.into_iter().find_map(|finding| finding?.err()).or(no_skin)) {
+            // A character that arrives armed has its hands closed from the first, whichever of its files was slower.
+            (Some(_), _) if !world.resource::<Armoury>().is_loaded() => {}
             (Some(outfit), _) => outfit.put_on(character, &mut commands),
             (None, Some(message)) if !is_marked => _ = commands.entity(character).insert(UnreadableRig { message }),
             (None, None) if is_marked => _ = commands.entity(character).remove::<UnreadableRig>(),
@@ -192,9 +194,7 @@ async fn rig_file(server: &AssetServer, model: &AssetPath<'_>) -> Result<RigFile
             Err(AssetReaderError::NotFound(_)) => return Ok(RigFile::default()),
             reader => reader?,
         };
-        let file: RigFile = parse_toml(&read_text(&mut reader).await?)?;
-        check_version(file.version, RigFile::VERSION)?;
-        Ok(file)
+        Ok(parse_toml(&read_text(&mut reader).await?, RigFile::VERSION)?)
     };
     read.await.map_err(|error: BevyError| format!("{model} can carry nothing: {}: {error}", path.display()))
 }

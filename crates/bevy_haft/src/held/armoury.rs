@@ -9,16 +9,14 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use haft_core::{Catalogue, Item};
 
-use crate::files::{DataFile, check_version};
+use crate::files::{DataFile, parse_json};
 
 #[derive(Asset, TypePath)]
 pub struct CatalogueFile(Catalogue);
 
 impl DataFile for CatalogueFile {
     fn parse(text: &str) -> Result<Self, String> {
-        let catalogue: Catalogue = serde_json::from_str(text)
-            .map_err(|error| format!("{error}; name the `catalogue.json` that `haft build` wrote"))?;
-        check_version(catalogue.version, Item::VERSION).map(|()| Self(catalogue))
+        parse_json(text).map(Self)
     }
 }
 

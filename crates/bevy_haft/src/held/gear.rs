@@ -10,7 +10,7 @@ use super::outfit::{Outfit, Shown};
 /// Questions about a character, which is the entity that has [`Carrying`](crate::Carrying).
 ///
 /// Places are in the world, and are as fresh as Bevy's global transforms: in [`Update`], they are what is on screen.
-/// Every answer is `None` until the character's model has loaded.
+/// Every answer is `None` until the character's model and the catalogues have loaded.
 #[derive(SystemParam)]
 pub struct Gear<'w, 's> {
     outfits: Query<'w, 's, &'static Outfit>,

@@ -15,7 +15,7 @@ use bevy::prelude::*;
 use haft_core::{Bow, Item};
 
 use super::armoury::beside;
-use crate::files::{check_version, read_text};
+use crate::files::{parse_json, read_text};
 
 /// Blades are mostly seen at a slant.
 const ANISOTROPY: u16 = 8;
@@ -50,8 +50,7 @@ impl AssetLoader for Loader {
     type Error = BevyError;
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<ItemMeshes> {
-        let item: Item = serde_json::from_str(&read_text(reader).await?)?;
-        check_version(item.version, Item::VERSION)?;
+        let item: Item = parse_json(&read_text(reader).await?)?;
         let mut levels = HashMap::new();
         for part in Vec::from_iter(item.with_kit()) {
             levels.insert(part.name.clone(), self.levels(part, context).await?);

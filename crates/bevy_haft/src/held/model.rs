@@ -31,7 +31,8 @@ pub struct Model {
     /// A bow's, in the order of [`Bow::BONES`].
     pub bones: Vec<Entity>,
     meshes: Handle<ItemMeshes>,
-    parts: Vec<Entity>,
+    /// Each with the material that it was given.
+    parts: Vec<(Entity, AssetId<StandardMaterial>)>,
     sight: Option<Entity>,
     level: usize,
 }
@@ -47,13 +48,13 @@ impl Model {
             commands.spawn((Name::new(name), Transform::from_translation(at), Fresh, ChildOf(entity))).id()
         };
         let bones = item.bow.iter().flat_map(|_| Bow::BONES).map(|name| spawn(name, Vec3::ZERO)).collect();
-        // Under the name that it has in the GLB, which is what a viewmodel aims by.
-        let sight = item.sight().map(|point| spawn("SOCKET_sight", point));
+        let sight = item.sight().map(|point| spawn(crate::SIGHT, point));
         Self { item: item.clone(), bones, meshes, parts: Vec::new(), sight, level: 0 }
     }
 
     fn despawn_children(&self, commands: &mut Commands) {
-        self.bones.iter().chain(&self.parts).chain(&self.sight).for_each(|&it| commands.entity(it).try_despawn());
+        let parts = self.parts.iter().map(|(part, _)| part);
+        self.bones.iter().chain(parts).chain(&self.sight).for_each(|&it| commands.entity(it).try_despawn());
     }
 
     fn parts<'a>(&self, meshes: &'a ItemMeshes) -> Option<&'a Parts> {
@@ -64,9 +65,12 @@ impl Model {
     /// Keeps the entities that it has, with whatever a game has put on them.
     fn show(&mut self, entity: Entity, meshes: &ItemMeshes, commands: &mut Commands) {
         let Some(parts) = self.parts(meshes) else { return };
-        self.parts.drain(parts.len().min(self.parts.len())..).for_each(|spare| commands.entity(spare).try_despawn());
-        for (index, (mesh, material)) in parts.iter().cloned().enumerate() {
-            if let Some(&part) = self.parts.get(index) {
+        // A coarse level may have lost any of the parts.
+        let is_spare = |(_, material): &mut (_, _)| parts.iter().all(|part| part.1.id() != *material);
+        self.parts.extract_if(.., is_spare).for_each(|(spare, _)| commands.entity(spare).try_despawn());
+        for (mesh, material) in parts.iter().cloned() {
+            let id = material.id();
+            if let Some(&(part, _)) = self.parts.iter().find(|part| part.1 == id) {
                 commands.entity(part).try_insert(Mesh3d(mesh));
                 continue;
             }
@@ -76,7 +80,7 @@ impl Model {
                 // Bounds that follow the bones keep a drawn string from being culled.
                 part.insert((skin, DynamicSkinnedMeshBounds));
             }
-            self.parts.push(part.id());
+            self.parts.push((part.id(), id));
         }
     }
 }
@@ -115,7 +119,7 @@ pub fn show(
     let rebuilt: HashSet<_> = events.read().filter_map(crate::files::modified).collect();
     if !rebuilt.is_empty() {
         for (entity, mut model) in models.p0().iter_mut().filter(|(_, model)| rebuilt.contains(&model.meshes.id())) {
-            model.parts.drain(..).for_each(|part| commands.entity(part).try_despawn());
+            model.parts.drain(..).for_each(|(part, _)| commands.entity(part).try_despawn());
             assets.get(&model.meshes).inspect(|meshes| model.show(entity, meshes, &mut commands));
         }
     }

@@ -79,7 +79,7 @@ impl Skeleton {
         else {
             return None;
         };
-        let lineage = |joint| std::iter::successors(Some(joint), |&joint: &usize| self.joints[joint].parent);
+        let lineage = |joint| Joint::lineage(&self.joints, joint);
         let model_from_mesh: Vec<_> = joints
             .iter()
             .map(|&(joint, bind)| lineage(joint).fold(bind, |below, it| self.joints[it].reference.to_affine() * below))

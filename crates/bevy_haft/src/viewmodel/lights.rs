@@ -5,7 +5,7 @@ use bevy::light::Cascades;
 use bevy::prelude::*;
 
 use super::ViewmodelCamera;
-use super::pass::{HasPass, PassOf};
+use super::pass::{HasPass, ViewmodelPass};
 
 /// Enough to keep a gun at arm's length in front of any wall that a player can stand at.
 const SHADED_SIZE: f32 = 0.2;
@@ -44,7 +44,7 @@ pub fn share(
 }
 
 /// Bevy makes a sun's cascades again for every camera. The pass's lens makes them all alike, so one is enough.
-pub fn keep_one_cascade(mut suns: Query<&mut Cascades>, passes: Query<Entity, With<PassOf>>) {
+pub fn keep_one_cascade(mut suns: Query<&mut Cascades>, passes: Query<Entity, With<ViewmodelPass>>) {
     for pass in &passes {
         for mut sun in &mut suns {
             sun.cascades.get_mut(&pass).into_iter().for_each(|cascades| cascades.truncate(1));

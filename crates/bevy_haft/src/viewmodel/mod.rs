@@ -1,7 +1,7 @@
 //! First-person arms and weapons: a pass of their own, drawn over the world, and their motion.
 //!
-//! The pass is a second camera that the game never meets. [`pass`] keeps it like its owner, [`members`] and [`lights`]
-//! decide what it draws, and [`render`] splices it into its owner's frame.
+//! The pass is a second camera, hidden from the game until `PostUpdate`. [`pass`] keeps it like its owner, [`members`] and
+//! [`lights`] decide what it draws, and [`render`] splices it into its owner's frame.
 
 mod camera;
 mod depth;

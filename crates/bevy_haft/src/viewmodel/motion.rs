@@ -10,10 +10,8 @@ use haft_core::viewmodel::{Motion, Sight, ViewmodelPose};
 use serde::{Deserialize, Serialize};
 
 use super::Viewmodel;
-use crate::files::{DataFile, check_version, parse_toml};
-
-/// The node that a viewmodel aims by. Haft's items have it, and any model may.
-const SIGHT: &str = "SOCKET_sight";
+use crate::SIGHT;
+use crate::files::{DataFile, parse_toml};
 
 /// Aims, bobs, sways and recoils a [`Viewmodel`]. Put it on the root, as a child of the camera.
 ///
@@ -72,8 +70,7 @@ pub struct PoseFile(pub ViewmodelPose);
 impl PoseFile {
     /// Reads a file's text. The error gives the line, the cause and the mend.
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        let pose: ViewmodelPose = parse_toml(text)?;
-        check_version(pose.version, ViewmodelPose::VERSION).map(|()| Self(pose))
+        parse_toml(text, ViewmodelPose::VERSION).map(Self)
     }
 
     /// The text to save.

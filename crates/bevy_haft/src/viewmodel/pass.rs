@@ -22,14 +22,13 @@ use super::camera::{ViewmodelCamera, only};
 ///
 /// It is disabled from late in [`PreUpdate`] until [`PostUpdate`], so most systems never find it. One that runs outside
 /// that time and wants only the game's cameras filters with `Without<ViewmodelPass>`.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug)]
+#[require(crate::derived::Fresh)]
 #[non_exhaustive]
-pub struct ViewmodelPass;
-
-/// On that camera.
-#[derive(Component)]
-#[require(ViewmodelPass, crate::derived::Fresh)]
-pub struct PassOf(pub Entity);
+pub struct ViewmodelPass {
+    /// The game's camera, whose viewmodel it draws.
+    pub owner: Entity,
+}
 
 /// On the game's camera.
 #[derive(Component)]
@@ -107,14 +106,14 @@ impl CameraProjection for Lens {
 
 pub fn keep_in_step(
     world: &mut World,
-    passes: &mut QueryState<(Entity, &PassOf), Allow<Disabled>>,
+    passes: &mut QueryState<(Entity, &ViewmodelPass), Allow<Disabled>>,
     cameras: &mut QueryState<(Entity, &ViewmodelCamera, &Camera, &Projection), With<Camera3d>>,
 ) {
     let drawn = |(owner, settings, camera, lens): (Entity, &ViewmodelCamera, &Camera, &Projection)| {
         Some((owner, settings.drawn_layer(camera, lens)?, settings.clone(), camera.clone()))
     };
     let wanted: Vec<_> = cameras.iter(world).filter_map(drawn).collect();
-    for (pass, owner) in Vec::from_iter(passes.iter(world).map(|(pass, owner)| (pass, owner.0))) {
+    for (pass, owner) in Vec::from_iter(passes.iter(world).map(|(pass, of)| (pass, of.owner))) {
         // The renderer never hears of a camera that is despawned while disabled.
         world.entity_mut(pass).remove::<Disabled>();
         if !wanted.iter().any(|wanted| wanted.0 == owner) {
@@ -123,9 +122,10 @@ pub fn keep_in_step(
         }
     }
     for (owner, layer, settings, camera) in wanted {
-        let is_own = |&pass: &Entity| world.get::<PassOf>(pass).is_some_and(|of| of.0 == owner);
+        let is_own = |&pass: &Entity| world.get::<ViewmodelPass>(pass).is_some_and(|of| of.owner == owner);
         let pass = world.get::<HasPass>(owner).map(|pass| pass.0).filter(is_own).unwrap_or_else(|| {
-            let parts = (Camera3d::default(), ClusterConfig::Single, NoBackgroundMotionVectors, PassOf(owner));
+            let parts =
+                (Camera3d::default(), ClusterConfig::Single, NoBackgroundMotionVectors, ViewmodelPass { owner });
             let pass = world.spawn((Name::new("Viewmodel pass"), parts)).id();
             world.entity_mut(owner).insert(HasPass(pass));
             pass
@@ -145,13 +145,16 @@ pub fn keep_in_step(
     }
 }
 
-pub fn follow(mut passes: Query<(&mut GlobalTransform, &PassOf)>, owners: Query<&GlobalTransform, Without<PassOf>>) {
-    for (mut place, owner) in &mut passes {
-        _ = owners.get(owner.0).map(|&eye| *place = eye);
+pub fn follow(
+    mut passes: Query<(&mut GlobalTransform, &ViewmodelPass)>,
+    owners: Query<&GlobalTransform, Without<ViewmodelPass>>,
+) {
+    for (mut place, pass) in &mut passes {
+        _ = owners.get(pass.owner).map(|&eye| *place = eye);
     }
 }
 
 /// So that a game's `Single<&Camera>` still finds one camera.
-pub fn hide_from_the_game(passes: Query<Entity, With<PassOf>>, mut commands: Commands) {
+pub fn hide_from_the_game(passes: Query<Entity, With<ViewmodelPass>>, mut commands: Commands) {
     passes.iter().for_each(|pass| _ = commands.entity(pass).try_insert(Disabled));
 }

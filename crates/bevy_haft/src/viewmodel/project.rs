@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::ViewmodelCamera;
-use crate::files::{DataFile, check_version, parse_toml};
+use crate::files::{DataFile, parse_toml};
 
 /// The contents of a project file, by custom `project.toml`. Load it as an asset, or read it with
 /// [`ProjectFile::from_toml`].
@@ -32,18 +32,19 @@ pub struct ProjectFile {
 impl Default for ProjectFile {
     fn default() -> Self {
         let layers = [("world".to_owned(), 0), ("viewmodel".to_owned(), ViewmodelCamera::DEFAULT_LAYER)];
-        Self { version: 1, layers: layers.into(), viewmodel: default() }
+        Self { version: Self::VERSION, layers: layers.into(), viewmodel: default() }
     }
 }
 
 impl ProjectFile {
+    /// The format version that this release writes.
+    pub const VERSION: u32 = 1;
     /// The highest layer that a file may name. Bevy spends a bit on every layer below the highest in use.
     pub const LAST_LAYER: usize = 255;
 
     /// Reads a file's text. The error gives the line, the cause and the mend.
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        let project: Self = parse_toml(text)?;
-        check_version(project.version, Self::default().version)?;
+        let project: Self = parse_toml(text, Self::VERSION)?;
         match project.layers.values().chain(&project.viewmodel.layer).find(|&&layer| layer > Self::LAST_LAYER) {
             Some(layer) => Err(format!("there is no layer {layer}; use one from 0 to {}", Self::LAST_LAYER)),
             None => Ok(project),

@@ -18,7 +18,7 @@ use bevy::render::view::{ExtractedView, ViewTarget, prepare_view_uniforms};
 use bevy::render::{Extract, Render, RenderApp, RenderStartup, RenderSystems};
 
 use super::depth;
-use super::pass::PassOf;
+use super::pass::ViewmodelPass;
 
 /// A camera and its pass, in the render world.
 pub struct Pair {
@@ -56,12 +56,12 @@ pub fn add_to(app: &mut App) {
 
 fn extract(
     mut pairs: ResMut<Pairs>,
-    passes: Extract<Query<(RenderEntity, &PassOf)>>,
+    passes: Extract<Query<(RenderEntity, &ViewmodelPass)>>,
     owners: Extract<Query<(RenderEntity, Has<MotionBlur>, Option<&DepthOfField>)>>,
 ) {
     pairs.0.clear();
-    pairs.0.extend(passes.iter().filter_map(|(pass, owner)| {
-        let (owner, has_motion_blur, lens) = owners.get(owner.0).ok()?;
+    pairs.0.extend(passes.iter().filter_map(|(pass, of)| {
+        let (owner, has_motion_blur, lens) = owners.get(of.owner).ok()?;
         Some(Pair { owner, pass, has_motion_blur, focal_distance: lens.map(|lens| lens.focal_distance) })
     }));
 }

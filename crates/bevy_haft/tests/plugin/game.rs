@@ -19,7 +19,7 @@ use bevy::render::settings::WgpuSettings;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
-use bevy_haft::{Armoury, Carrying, Gear, HaftPlugin};
+use bevy_haft::{Carrying, Gear, HaftPlugin};
 use haft_forge::{Output, Spec};
 
 pub const TICK: f32 = 1.0 / 60.0;
@@ -180,7 +180,6 @@ impl Game {
 
     pub fn dress(&mut self, character: Entity) {
         self.until(|game| game.ask(move |gear| gear.rig(character).is_some()));
-        self.until(|game| game.world().resource::<Armoury>().is_loaded());
         self.update();
         let is_item = |game: &Self, entity| game.world().get::<bevy_haft::ItemModel>(entity).is_some();
         self.until(|game| {

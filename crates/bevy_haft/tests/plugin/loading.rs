@@ -7,6 +7,7 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy_haft::{Armoury, Carrying, Gear, HaftPlugin, ItemModel, Place, UnreadableRig};
+use haft_core::Level;
 
 use crate::game::{DEMO, Game, Mode, logged};
 use crate::holding::{curl, drawn, gap};
@@ -40,6 +41,20 @@ fn a_model_may_arrive_late_below_the_component_and_be_swapped() {
     game.dress(player);
     assert!(gap(&game, player, "sword", "Right") < 0.07 && game.place(player, "sword").translation.y < height - 0.3);
     assert_eq!(game.below(player).into_iter().filter(|&it| game.world().get::<ItemModel>(it).is_some()).count(), 1);
+}
+
+#[test]
+fn a_character_whose_catalogue_comes_after_its_model_starts_with_its_hand_closed() {
+    let mut game = Game::with(&DEMO, Mode::Headless, HaftPlugin::default());
+    // The first leaves the model's anatomy known, so the second waits for nothing but the catalogue.
+    game.character("human.glb", Carrying::default());
+    game.world_mut().resource_mut::<Armoury>().load("items/catalogue.json");
+    let character = (game.scene("human.glb"), drawn("sword"));
+    let character = game.spawn(character);
+    game.until(|game| game.ask(move |gear| gear.item(character, "sword").is_some()));
+    let at_first = curl(&game, character, "Right");
+    game.tick(20);
+    assert!(at_first > 2.0 && at_first == curl(&game, character, "Right"));
 }
 
 #[test]
@@ -116,6 +131,35 @@ fn detail_follows_size_on_screen_and_a_coarse_bow_still_bends() {
 }
 
 #[test]
+fn a_level_that_has_lost_its_first_part_keeps_the_right_material_on_the_rest() {
+    let copy = Copied::of_demo();
+    let triangle = |material| {
+        let mut part = haft_io::Part::new(Vec3::AXES.to_vec(), vec![[0, 1, 2]]);
+        (part.material, part.normals) = (material, vec![Vec3::Y; 3]);
+        part
+    };
+    let materials = [Vec3::X, Vec3::Z].map(|colour| haft_io::Material::plain(colour, 1.0, 0.0));
+    let mut glb = haft_io::Glb::new("axe", &haft_io::Model::new(vec![triangle(0), triangle(1)], materials.into()));
+    glb.add_mesh("coarse", &[triangle(1)]);
+    let mut axe = haft_forge::load_item(&copy.path().join("items/axe")).unwrap();
+    (axe.levels, axe.files.compressed) = (vec![Level::new(0, 2, 0.0), Level::new(1, 1, 0.01)], None);
+    fs::write(copy.path().join("items/axe/axe.glb"), glb.into_bytes()).unwrap();
+    fs::write(copy.path().join("items/axe/axe.sockets.json"), serde_json::to_vec(&axe).unwrap()).unwrap();
+    haft_forge::Output::new(copy.path().join("items")).write_catalogue().unwrap();
+
+    let mut game = copy.game(Mode::Headless);
+    let (axe, camera) = (game.spawn(ItemModel("axe".into())), game.camera(UVec2::new(1280, 720), ()));
+    game.until(|game| !game.meshes(axe).is_empty());
+    for (distance, wanted) in [(300.0, &[LinearRgba::BLUE][..]), (1.0, &[LinearRgba::BLUE, LinearRgba::RED])] {
+        game.edit::<Transform>(camera).translation.z = distance;
+        game.tick(3);
+        let materials = game.world().resource::<Assets<StandardMaterial>>();
+        let colour = |part| materials.get(game.get::<MeshMaterial3d<_>>(part)).unwrap().base_color.to_linear();
+        assert_eq!(Vec::from_iter(game.meshes(axe).into_iter().map(colour)), wanted);
+    }
+}
+
+#[test]
 fn a_rebuilt_item_changes_in_the_hand() {
     let copy = Copied::of_demo();
     let mut game = copy.game(Mode::Watching);
@@ -179,7 +223,7 @@ fn an_unreadable_rig_is_logged_once_with_its_name_and_the_cause() {
 #[test]
 fn a_missing_or_later_catalogue_is_logged_and_the_game_goes_on() {
     let copy = Copied::of_demo();
-    fs::write(copy.path().join("later.json"), r#"{ "version": 2, "items": [] }"#).unwrap();
+    fs::write(copy.path().join("later.json"), r#"{ "version": 2, "items": {} }"#).unwrap();
     let mut game = Game::with(copy.path(), Mode::Headless, HaftPlugin::with_catalogue("absent.json"));
     let load = |mut armoury: ResMut<Armoury>| ["later.json", "items/catalogue.json"].map(|path| armoury.load(path));
     game.world_mut().run_system_once(load).unwrap();

@@ -86,9 +86,17 @@ fn poses_and_projects_save_load_and_reload() {
 }
 
 #[test]
+fn a_project_file_of_version_1_opens_whole() {
+    let text = "version = 1\nlayers = { world = 0, arms = 7 }\n\
+        viewmodel = { layer = 7, field_of_view = 55.0, near_clip = 0.25, casts_shadows = true }";
+    let saved_again = ProjectFile::from_toml(text).unwrap().to_toml();
+    assert_eq!(saved_again.parse::<toml::Table>(), text.parse());
+}
+
+#[test]
 fn files_that_cannot_be_used_say_why() {
     for (text, cause) in [
-        ("version = 2", "later Haft"),
+        ("version = 2\nsome_new_key = 1", "later Haft"),
         ("aim_speed = nan", "nan"),
         ("hip.turn = [0, 9, 0]", "position"),
         ("[hip]\nposition = [1, 2]", "line 2"),

@@ -1,9 +1,9 @@
 //! An archer's arms. They follow an archery clip where one plays, and make a draw of their own where none does.
 
-use glam::{Affine3A, FloatExt, Vec3};
+use glam::{FloatExt, Vec3};
 
 use crate::easing::{Eased, between};
-use crate::{Archery, Bow, BowPose, Grasp, Local, Rig, Side};
+use crate::{Archery, BowPose, Grasp, Local, Rig, Side};
 
 /// Seconds to bring the fingers to the string, to draw it with no clip, and to lower the bow afterwards.
 const NOCKING_TIME: f32 = 0.2;
@@ -25,7 +25,6 @@ pub(super) struct Hands<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Drawing {
     pub archery: Archery,
-    bow: Bow,
     /// How far the arms are taken from the clip.
     weight: Eased,
     /// 0 while the clip is drawing a bow, and 1 while it is doing something else.
@@ -34,11 +33,13 @@ pub(super) struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(bow: Bow, archery: Archery) -> Self {
-        Self { archery, bow, weight: Eased::default(), improvised: Eased::default(), pull: Eased::default() }
+    pub fn new(archery: Archery) -> Self {
+        Self { archery, weight: Eased::default(), improvised: Eased::default(), pull: Eased::default() }
     }
 
-    pub fn update(&mut self, rig: &Rig, pose: &mut [Local], hands: Hands, is_held: bool, seconds: f32) -> BowPose {
+    /// `share` is how much of the draw is made, or `None` while the string is not held.
+    pub fn update(&mut self, rig: &Rig, pose: &mut [Local], hands: Hands, share: Option<f32>, seconds: f32) -> BowPose {
+        let (bow, is_held) = (self.archery.bow, share.is_some());
         let is_starting = is_held && self.archery.arrow().is_none();
         let weight = self.weight.ease(is_held, seconds / if is_held { NOCKING_TIME } else { LOWERING_TIME });
         if weight == 0.0 && !is_held {
@@ -55,7 +56,7 @@ impl Drawing {
             self.pull.ease(weight == 1.0, seconds / DRAWING_TIME);
         }
 
-        let (improvised, mut longest) = (self.improvised.get(), self.bow.draw_length);
+        let (improvised, mut longest) = (self.improvised.get(), bow.draw_length);
         let mut model_from_bow = in_clip;
         if let Ok(arm) = rig.arm(hands.bow_side) {
             let aligned = if is_archery { self.archery.aligned(in_clip, fingers.translation.into()) } else { in_clip };
@@ -66,13 +67,14 @@ impl Drawing {
             longest = longest.min(SQUARE_ON_DRAW * rig.arm_length(arm) / rig.item_scale());
         }
 
-        let braced = -self.bow.nocking_point.z;
-        let by_clip = fingers_in_bow.length().min(self.bow.draw_length);
+        let braced = -bow.nocking_point.z;
+        let by_clip = fingers_in_bow.length().min(bow.draw_length);
         let depth = by_clip.lerp(braced.lerp(longest, self.pull.get()), improvised).max(braced);
-        let mut nock = self.bow.nocking_point.with_z(-depth);
+        let mut nock = bow.nocking_point.with_z(-braced.lerp(depth, share.unwrap_or(1.0)));
         if let Ok(arm) = rig.arm(hands.bow_side.other()) {
             let bow_from_arrow = if is_held { self.archery.arrow_at(nock) } else { self.archery.last_arrow() };
-            let elbow = (improvised > 0.5).then(|| self.elbow(model_from_bow, hands.bow_side));
+            let elbow = Vec3::new(hands.bow_side.sign(), -0.1, -0.5);
+            let elbow = (improvised > 0.5).then(|| model_from_bow.transform_vector3(elbow));
             // Once the arrow is away, a clip's own follow-through takes the hand back sooner than the bow.
             let weight = if is_held { weight } else { weight.powi(2) };
             rig.reach(pose, arm, hands.on_string.item(), model_from_bow * bow_from_arrow, elbow, weight);
@@ -81,10 +83,6 @@ impl Drawing {
             // The string goes where the fingers really are, which on a short arm is not where they were sent.
             nock = model_from_bow.inverse().transform_point3(rig.held_place(pose, hands.on_string).translation.into());
         }
-        self.archery.update(is_held.then(|| self.bow.nocking_point.lerp(nock, weight)), seconds)
-    }
-
-    fn elbow(&self, model_from_bow: Affine3A, bow_side: Side) -> Vec3 {
-        model_from_bow.transform_vector3(Vec3::new(bow_side.sign(), -0.1, -0.5))
+        self.archery.update(is_held.then(|| bow.nocking_point.lerp(nock, weight)), seconds)
     }
 }

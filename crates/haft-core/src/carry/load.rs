@@ -6,15 +6,13 @@ use glam::Affine3A;
 
 use super::drawing::{Drawing, Hands};
 use super::fit::{Fit, Part};
+use super::steadier::Steadier;
 use super::{Action, HANDING_TIME};
 use crate::easing::{Eased, between};
-use crate::{Archery, BowPose, Grasp, Kind, Local, Rig, Side, Steadier, Stowed};
+use crate::{Archery, BowPose, Kind, Local, Rig, Side, Stowed};
 
 /// In arm's lengths. A second grip further than this from the shoulder is let go, not pointed at.
 const FURTHEST_SECOND_GRIP: f32 = 1.12;
-
-/// Radians: the most that a wrist is bent to level a gun.
-const WRIST_BEND: f32 = 0.6;
 
 /// Where a carried item and its kit are this frame, in the model's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,10 +22,16 @@ pub struct Placed {
     pub item: Option<Affine3A>,
     /// The hand that has it, or is taking it.
     pub hand: Option<Side>,
+    /// The other hand, while that is on its second grip or taking it.
+    pub second_hand: Option<Side>,
+    /// Its place on the body, which it keeps while it is drawn.
+    pub home: Option<Stowed>,
     /// How a bow is bent, if it is or has been in a hand.
     pub bow: Option<BowPose>,
     /// A bow's quiver.
     pub quiver: Option<Affine3A>,
+    /// That quiver's place on the body.
+    pub quiver_home: Option<Stowed>,
     /// The arrow on the string, while that is held.
     pub arrow: Option<Affine3A>,
     /// True on the one frame in which the string is let go.
@@ -37,8 +41,7 @@ pub struct Placed {
 #[derive(Clone, Debug)]
 pub(super) struct Load {
     pub fit: Arc<Fit>,
-    pub stowed: Option<Stowed>,
-    pub quiver: Option<Stowed>,
+
     pub placed: Placed,
     /// How far it is in the right hand and in the left.
     in_hand: [Eased; 2],
@@ -53,8 +56,7 @@ impl Load {
     pub fn new(fit: Arc<Fit>, hand: Option<Side>) -> Self {
         Self {
             fit,
-            stowed: None,
-            quiver: None,
+
             placed: Placed::default(),
             in_hand: Side::BOTH.map(|side| Eased::at(hand == Some(side))),
             on_second_grip: Default::default(),
@@ -82,9 +84,10 @@ impl Load {
             self.in_hand[side as usize].ease(self.placed.hand == Some(side), seconds / HANDING_TIME);
         }
         if self.fit.item().bow.is_some() {
-            return self.draw(rig, pose, action.is_string_held && is_other_free, seconds).then_some(Part::String);
+            let share = (action.is_string_held && is_other_free).then(|| action.draw_share.unwrap_or(1.0));
+            return self.draw(rig, pose, share, seconds).then_some(Part::String);
         }
-        let mut other_hand = None;
+        self.placed.second_hand = None;
         for side in Side::BOTH {
             let is_held = self.placed.hand == Some(side);
             let in_hand = self.in_hand[side as usize].get();
@@ -94,12 +97,10 @@ impl Load {
             let Some(grasp) = self.fit.grasp(side, Part::MainGrip) else { continue };
             match (self.fit.item().kind, rig.arm(side)) {
                 (Kind::Staff, Ok(arm)) if is_held => {
-                    self.steadier.update(rig, pose, arm, grasp.item(), action.is_casting, seconds);
+                    self.steadier.update(rig, pose, arm, grasp, action.is_casting, seconds);
                 }
-                // A clip aims the hand, and a raked grip would point the muzzle above its mark.
                 (Kind::Gun, Ok(arm)) => {
-                    let dip = (-grasp.pointing.y).atan2(grasp.pointing.z).clamp(-WRIST_BEND, WRIST_BEND);
-                    let levelled = rig.held_place(pose, grasp) * Affine3A::from_rotation_x(dip);
+                    let levelled = rig.held_place(pose, grasp) * grasp.levelling();
                     rig.reach(pose, arm, grasp.item(), levelled, None, in_hand);
                 }
                 _ => {}
@@ -112,32 +113,32 @@ impl Load {
             let is_wanted = is_held && is_other_free && !action.is_casting && stretch < FURTHEST_SECOND_GRIP;
             let weight = self.on_second_grip[side as usize].ease(is_wanted, seconds / HANDING_TIME);
             rig.reach(pose, arm, second.item(), model_from_item, None, weight);
-            other_hand = other_hand.or(is_wanted.then_some(Part::SecondGrip));
+            self.placed.second_hand = self.placed.second_hand.or(is_wanted.then(|| side.other()));
         }
-        other_hand
+        self.placed.second_hand.map(|_| Part::SecondGrip)
     }
 
     /// Returns whether the string is held.
-    fn draw(&mut self, rig: &Rig, pose: &mut [Local], may_hold: bool, seconds: f32) -> bool {
+    fn draw(&mut self, rig: &Rig, pose: &mut [Local], share: Option<f32>, seconds: f32) -> bool {
         let item = self.fit.item();
         if let Some(side) = self.placed.hand.filter(|&side| self.drawing.as_ref().is_none_or(|it| it.0 != side)) {
             let archery = self.fit.grasp(side, Part::MainGrip).and_then(|grasp| Archery::new(item, grasp, side));
-            self.drawing = item.bow.zip(archery).map(|(bow, archery)| Box::new((side, Drawing::new(bow, archery))));
+            self.drawing = archery.map(|archery| Box::new((side, Drawing::new(archery))));
         }
         let Some((bow_side, drawing)) = self.drawing.as_deref_mut() else { return false };
         let grasps = self.fit.grasp(*bow_side, Part::MainGrip).zip(self.fit.grasp(bow_side.other(), Part::String));
         let Some((on_bow, on_string)) = grasps else { return false };
-        let is_held = may_hold && self.placed.hand.is_some();
+        let share = self.placed.hand.and(share).map(|share| if share >= 0.0 { share.min(1.0) } else { 0.0 });
         let hands = Hands { bow_side: *bow_side, on_bow, on_string };
-        self.placed.bow = Some(drawing.update(rig, pose, hands, is_held, seconds));
-        is_held
+        self.placed.bow = Some(drawing.update(rig, pose, hands, share, seconds));
+        share.is_some()
     }
 
     /// Call it once every arm is where it will be. `worn_depth` is in the model's units.
     pub fn place(&mut self, rig: &Rig, pose: &[Local], is_string_held: bool, worn_depth: f32) {
         let on_body = |stowed: &Stowed| stowed.model_from_item(rig.model_from_joint(pose, stowed.joint()), worn_depth);
         let weights = self.in_hand.map(Eased::get);
-        let stowed = self.stowed.as_ref().filter(|_| weights[0] + weights[1] < 1.0).map(on_body);
+        let stowed = self.placed.home.as_ref().filter(|_| weights[0] + weights[1] < 1.0).map(on_body);
         let (mut place, mut so_far) = (stowed, stowed.map_or(0.0, |_| 1.0 - weights[0] - weights[1]));
         for (side, weight) in Side::BOTH.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
             let held = self.fit.grasp(side, Part::MainGrip).map(|grasp| rig.held_place(pose, grasp));
@@ -145,14 +146,10 @@ impl Load {
             place = held.map(|held| place.map_or(held, |before| between(before, held, weight / so_far))).or(place);
         }
         // With nowhere to go, it does not linger in a hand that is taking something else.
-        self.placed.item = place.filter(|_| self.stowed.is_some() || self.placed.hand.is_some());
-        self.placed.quiver = self.quiver.as_ref().map(on_body);
+        self.placed.item = place.filter(|_| self.placed.home.is_some() || self.placed.hand.is_some());
+        self.placed.quiver = self.placed.quiver_home.as_ref().map(on_body);
         let arrow = self.drawing.as_ref().and_then(|it| Some(self.placed.item? * it.1.archery.arrow()?));
         // A bow that is put away with its string still held shoots nothing.
         self.placed.is_loosed = std::mem::replace(&mut self.placed.arrow, arrow).is_some() && !is_string_held;
-    }
-
-    pub fn grasp(&self, side: Side, part: Part) -> Option<&Arc<Grasp>> {
-        self.fit.grasp(side, part)
     }
 }

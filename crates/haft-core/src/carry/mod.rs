@@ -4,6 +4,8 @@ mod drawing;
 mod fit;
 mod hands;
 mod load;
+mod stance;
+mod steadier;
 
 use std::sync::Arc;
 
@@ -26,6 +28,8 @@ const GIVING_WAY: f32 = 1.0;
 pub struct Action {
     /// Whether the free hand has a drawn bow's string.
     pub is_string_held: bool,
+    /// How much of the draw is made, from 0 to 1. By default, all that the clip makes, or else a full one.
+    pub draw_share: Option<f32>,
     /// While a spell is cast, a staff is held still and a second hand leaves its grip.
     pub is_casting: bool,
     /// Metres by which something worn, such as a glider pack, stands off the back.
@@ -70,14 +74,27 @@ impl Carrier {
             let kept = before.iter().position(|load| load.fit.item().name == fit.item().name);
             let mut load = kept.map_or_else(|| Load::new(fit.clone(), hand), |kept| before.remove(kept));
             load.refit(fit);
-            (load.placed.hand, load.stowed) = (hand, slots.next().flatten());
-            load.quiver = fit.item().quiver.as_ref().and_then(|_| slots.next()?);
+            (load.placed.hand, load.placed.home) = (hand, slots.next().flatten());
+            load.placed.quiver_home = fit.item().quiver.as_ref().and_then(|_| slots.next()?);
             self.loads.push(load);
         }
         self.main = main;
     }
 
-    /// Steadies a staff, brings a second hand to its grip or to the string, and places every item.
+    /// For a character with no clip: moves its arms so that both hands can be on a drawn bow or a two-handed item. Call
+    /// it on the reference pose, before [`Carrier::place`].
+    pub fn take_stance(&self, pose: &mut [Local], action: &Action) {
+        for side in Side::BOTH.into_iter().filter(|side| self.load_in(side.other()).is_none()) {
+            let Some(Load { fit, .. }) = self.load_in(side).map(|load| &self.loads[load]) else { continue };
+            match fit.item().bow {
+                Some(_) if action.is_string_held => stance::archer(&self.rig, pose, fit, side),
+                Some(_) => None,
+                None => stance::two_handed(&self.rig, pose, fit, side),
+            };
+        }
+    }
+
+    /// Steadies a staff, levels a gun, brings a second hand to its grip or to the string, and places every item.
     ///
     /// It reads the joints from the wrists up to the root, and turns only shoulders, elbows and wrists. `seconds` have
     /// passed since the last call.
@@ -94,7 +111,7 @@ impl Carrier {
             }
         }
         for (side, grip) in Side::BOTH.into_iter().zip(grips) {
-            let wanted = grip.and_then(|(load, part)| self.loads[load].grasp(side, part));
+            let wanted = grip.and_then(|(load, part)| self.loads[load].fit.grasp(side, part));
             self.fingers[side as usize].ease(wanted, seconds / HANDING_TIME);
         }
         for load in &mut self.loads {
@@ -127,11 +144,6 @@ impl Carrier {
     pub fn casting_hand(&self) -> Option<Side> {
         let is_empty = |&side: &Side| self.rig.hand(side).is_ok() && self.load_in(side).is_none();
         [self.main, self.main.other()].into_iter().find(is_empty)
-    }
-
-    /// The character's anatomy.
-    pub fn rig(&self) -> &Arc<Rig> {
-        &self.rig
     }
 
     fn load_in(&self, side: Side) -> Option<usize> {

@@ -14,9 +14,11 @@ use crate::hand::{Posed, THUMB};
 use crate::{Attachment, Grip, GripForm, Hand, Item, Kind, Local, Side};
 
 /// Radians, from the knuckle outwards.
-pub const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
+const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
 /// Radians, from the base outwards. The base swings rather than bends.
-pub const THUMB_LIMITS: [f32; 3] = [0.0, 55_f32.to_radians(), 80_f32.to_radians()];
+const THUMB_LIMITS: [f32; 3] = [0.0, 55_f32.to_radians(), 80_f32.to_radians()];
+/// Radians: the most that a wrist is bent to level a gun.
+const WRIST_BEND: f32 = 0.6;
 /// Millimetres by which a digit of no firmness at all stops short, on a hand of 100 mm reach.
 const LOOSEST: f32 = 12.0;
 /// Radians, for the three fingers on a string.
@@ -105,8 +107,8 @@ pub struct Grasp {
     item: Attachment,
     bends: [[f32; 3]; 5],
     knuckle_height: f32,
-    /// The way that the hand points, from wrist to knuckles, in the item frame.
-    pub(crate) pointing: Vec3,
+    /// The hand frame's +Z, which runs away from the wrist, in the item frame.
+    pointing: Vec3,
 }
 
 impl Hand {
@@ -195,6 +197,11 @@ impl Grasp {
             let parent_from_wrist = rigid(pose[self.item.joint()]);
             beside.iter().for_each(|&(joint, local)| blend(&mut pose[joint], local.moved(parent_from_wrist), weight));
         }
+    }
+
+    /// A clip aims the hand, and a raked grip would point the muzzle above its mark. This turn of the item mends that.
+    pub(crate) fn levelling(&self) -> Affine3A {
+        Affine3A::from_rotation_x((-self.pointing.y).atan2(self.pointing.z).clamp(-WRIST_BEND, WRIST_BEND))
     }
 
     pub(crate) fn is_all_below_wrist(&self) -> bool {

@@ -24,6 +24,9 @@ const BELIEVABLE_BREADTH: std::ops::Range<f32> = 0.03..0.2;
 /// Metres across the broadest hand that fits an ordinary hilt.
 const FITTING_BREADTH: f32 = 0.11;
 
+/// How a mend names the file that overrules what is found.
+const RIG_FILE: &str = "the rig file (NAME.rig.toml, beside the model)";
+
 /// A side of the body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -67,13 +70,12 @@ pub struct RigError {
 }
 
 impl RigError {
-    /// An error with the given cause and mend.
-    pub fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
+    pub(crate) fn new(cause: impl Into<String>, mend: impl Into<String>) -> Self {
         Self { cause: cause.into(), mend: mend.into() }
     }
 
     pub(crate) fn lacks(part: impl fmt::Display) -> Self {
-        Self::new(format!("no {part} was found"), "name its joints in a rig file")
+        Self::new(format!("no {part} was found"), format!("name its joints in {RIG_FILE}"))
     }
 }
 
@@ -108,7 +110,10 @@ impl Rig {
         let torso = body::torso(&tree, skin, &hands, &arms, file)?;
         let item_scale = file.item_scale.unwrap_or_else(|| fitting_scale(first.breadth));
         if !(item_scale.is_finite() && item_scale > 0.0) {
-            return Err(RigError::new(format!("`item_scale` is {item_scale}"), "give a factor above zero"));
+            return Err(RigError::new(
+                format!("`item_scale` is {item_scale}"),
+                format!("give a factor above zero in {RIG_FILE}"),
+            ));
         }
         Ok(Self { tree, hands, arms, torso, item_scale })
     }

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::RigError;
 use super::names::Name;
+use super::{RIG_FILE, RigError};
 use crate::{Joint, Local, Skin};
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ impl Tree {
     pub fn new(joints: &[Joint], skin: &Skin) -> Result<Self, RigError> {
         let unsound = |cause: &str| Err(RigError::new(cause, "export the character again"));
         let parents: Vec<_> = joints.iter().map(|joint| joint.parent).collect();
-        let lineage = |joint| std::iter::successors(Some(joint), |&joint| *parents.get(joint)?);
+        let lineage = |joint| Joint::lineage(joints, joint);
         if (0..joints.len())
             .any(|joint| lineage(joint).zip(0..).any(|(it, depth)| it >= joints.len() || depth > joints.len()))
         {
@@ -81,7 +81,7 @@ impl Tree {
     }
 
     pub fn named(&self, name: &str) -> Result<usize, RigError> {
-        let mend = "correct the rig file, whose names must match the model's exactly";
+        let mend = format!("correct {RIG_FILE}, whose names must match the model's exactly");
         self.names
             .iter()
             .position(|it| it == name)

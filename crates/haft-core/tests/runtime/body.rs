@@ -56,7 +56,7 @@ impl Body {
     }
 
     pub fn world(&self, pose: &[Local]) -> Vec<Affine3A> {
-        let lineage = |joint| std::iter::successors(Some(joint), |&it: &usize| self.joints[it].parent);
+        let lineage = |joint| Joint::lineage(&self.joints, joint);
         (0..pose.len())
             .map(|joint| lineage(joint).fold(Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below))
             .collect()

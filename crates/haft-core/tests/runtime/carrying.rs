@@ -1,7 +1,9 @@
 //! Second hands, staffs, bows and stowing.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3, vec3};
-use haft_core::{Archery, Bow, Grip, Hold, Item, Kind, Local, Rig, Side, Slot, Steadier};
+use haft_core::{Action, Archery, Bow, Carrier, Fit, Grip, Hold, Item, Kind, Local, Place, Placed, Rig, Side, Slot};
 
 use crate::body::{Body, GOBLIN, HUMAN, rod, turn};
 
@@ -35,6 +37,19 @@ fn bow() -> Item {
     bow
 }
 
+/// The human, with one item drawn.
+fn wielding(item: Item) -> (Arc<Rig>, Carrier) {
+    let rig = Arc::new(Body::human().rig());
+    let mut carrier = Carrier::new(rig.clone());
+    carrier.carry(&[(Arc::new(Fit::new(rig.clone(), item.into())), Place::Drawn)], Side::Right);
+    (rig, carrier)
+}
+
+fn placed(carrier: &mut Carrier, pose: &mut [Local], action: Action) -> Placed {
+    carrier.place(pose, &action, 0.02);
+    *carrier.placed().next().unwrap().1
+}
+
 fn archery(rig: &Rig, side: Side) -> (Archery, f32) {
     let grasp = rig.hand(side).unwrap().grasp(&Hold::of(&bow(), 0).unwrap(), 1.0);
     (Archery::new(&bow(), &grasp, side).unwrap(), grasp.knuckle_height())
@@ -66,25 +81,63 @@ fn a_second_hand_reaches_its_grip_whatever_the_bone_axes_and_the_item_follows_th
 
 #[test]
 fn a_staff_barely_moves_while_an_attack_plays_and_the_spell_leaves_the_free_palm() {
-    let rig = Body::human().rig();
-    let (arm, grasp) = (rig.arm(Side::Right).unwrap(), rig.hand(Side::Right).unwrap().grasp(&rod(0.03), 1.0));
-    let head = |pose: &[Local]| {
-        grasp.item().model_from_item(rig.model_from_joint(pose, arm.wrist)).transform_point3(Vec3::Y * 0.6)
-    };
-    let (mut steadier, mut idle) = (Steadier::default(), pose_at("idle", 0.0));
-    steadier.update(&rig, &mut idle, arm, grasp.item(), false, 0.02);
-    let (mut swung, mut steadied) = (0.0_f32, 0.0_f32);
-    for frame in 0..50 {
-        let mut pose = pose_at("swing", 0.02 * frame as f32);
-        swung = swung.max(head(&pose).distance(head(&idle)));
-        steadier.update(&rig, &mut pose, arm, grasp.item(), true, 0.02);
-        steadied = steadied.max(head(&pose).distance(head(&idle)));
-    }
+    let (rig, carrier) = wielding(staff());
+    let [swung, steadied] = [false, true].map(|is_casting| {
+        let (mut carrier, mut action) = (carrier.clone(), Action::default());
+        let mut head = |mut pose: Vec<Local>, action| {
+            placed(&mut carrier, &mut pose, action).item.unwrap().transform_point3(Vec3::Y * 0.6)
+        };
+        let idle = head(pose_at("idle", 0.0), action);
+        action.is_casting = is_casting;
+        (0..50).map(|frame| head(pose_at("swing", 0.02 * frame as f32), action).distance(idle)).fold(0.0, f32::max)
+    });
     assert!(swung > 0.8 && steadied < 0.12, "{swung} and {steadied}");
+    assert_eq!(carrier.casting_hand(), Some(Side::Left));
 
     let palm = rig.hand(Side::Left).unwrap().palm();
     let at_rest = palm.model_from_item(rig.model_from_joint(rig.reference_pose(), palm.joint()));
     assert!(at_rest.matrix3.z_axis.y < -0.95 && at_rest.translation.x > 0.7, "the mannequin's palms face down");
+}
+
+#[test]
+fn with_no_clip_a_stance_brings_both_hands_to_a_two_handed_item() {
+    for (kind, rake, point, axis) in [
+        (Kind::Staff, 0.0, Vec3::Y * 0.45, Vec3::Y),
+        (Kind::Blade, 0.0, Vec3::Y * -0.11, Vec3::Y),
+        (Kind::Gun, 0.4, vec3(0.0, 0.06, 0.3), Vec3::Z),
+    ] {
+        let (mut item, mut second) = (item(kind, Vec3::splat(-0.3), Vec3::splat(0.6)), Grip::new(0.03, 0.03, 0.1));
+        (item.grips[0].axis, second.point, second.axis) = (Quat::from_rotation_x(rake) * Vec3::Y, point, axis);
+        item.grips.push(second);
+        let (rig, mut carrier) = wielding(item);
+        let mut pose = rig.reference_pose().to_vec();
+        assert_eq!(placed(&mut carrier.clone(), &mut pose.clone(), Action::default()).second_hand, None);
+
+        carrier.take_stance(&mut pose, &Action::default());
+        let placed = placed(&mut carrier, &mut pose, Action::default());
+        let (item, knuckle) =
+            (placed.item.unwrap(), rig.model_from_joint(&pose, Body::human().joint("LeftHandMiddle1")));
+        assert_eq!(placed.second_hand, Some(Side::Left));
+        assert!(item.transform_point3(point).distance(knuckle.translation.into()) < 0.06, "{kind}");
+        assert!(kind != Kind::Gun || item.z_axis.y.abs() < 0.01, "the muzzle is level");
+    }
+}
+
+#[test]
+fn a_share_of_the_draw_is_made_on_a_clip_or_in_a_stance() {
+    for clip in [Some("draw"), None] {
+        let [none, half, whole] = [f32::NAN, 0.5, 7.0].map(|share| {
+            let ((rig, mut carrier), mut action) = (wielding(bow()), Action::default());
+            (action.is_string_held, action.draw_share) = (true, Some(share));
+            let mut pose = clip.map_or(rig.reference_pose().to_vec(), |clip| pose_at(clip, 1.2));
+            if clip.is_none() {
+                carrier.take_stance(&mut pose, &action);
+            }
+            -placed(&mut carrier, &mut pose, action).bow.unwrap().nock.z
+        });
+        // Side on, the hand falls short of a string at rest.
+        assert!(none < 0.35 && (half - 0.18_f32.midpoint(whole)).abs() < 0.005 && whole > 0.6, "{none} {half} {whole}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Closing a hand.
 
 use glam::{Affine3A, Quat, Vec3};
-use haft_core::{FINGER_LIMITS, Grip, GripForm, GripSurface, Hold, Item, Kind, Side, THUMB_LIMITS, ThumbPlace};
+use haft_core::{Grip, GripForm, GripSurface, Hold, Item, Kind, Side, ThumbPlace};
 
 use crate::body::{Body, GOBLIN, rod, turn};
 
@@ -120,7 +120,7 @@ fn no_input_gives_a_nan_or_passes_a_joint_s_limit() {
             "{item:?}"
         );
         for (digit, bends) in grasp.bends().into_iter().enumerate() {
-            let limits = if digit == 0 { THUMB_LIMITS } else { FINGER_LIMITS };
+            let limits = if digit == 0 { [0.0, 55.0, 80.0] } else { [90.0, 100.0, 80.0] }.map(f32::to_radians);
             assert!(bends.iter().zip(limits).all(|(bend, limit)| (0.0..=limit).contains(bend)), "{bends:?}");
         }
     }

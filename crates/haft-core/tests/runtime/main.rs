@@ -3,5 +3,6 @@
 mod anatomy;
 mod body;
 mod carrying;
+mod formats;
 mod gripping;
 mod viewmodel;

@@ -1,13 +1,12 @@
 //! How a posed hand's skin meets an item's mesh. It shares nothing with the solver, so it is a check on it.
 
 use glam::{Affine3A, Vec3};
-use haft_core::{Hand, Side};
+use haft_core::{Hand, Joint, Side};
 use haft_io::{Character, Part};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::mesh::{Mesh, Spot};
-
 use crate::trace::{Ray, Tracer};
 
 const SAMPLES: usize = 8000;
@@ -40,7 +39,7 @@ impl Contact {
         let skin = &character.skin;
         let digits: Vec<Vec<_>> = hand.digits().map(|digit| digit.map(|(joint, _)| joint).collect()).collect();
         let owner_of_joint = |joint: usize| {
-            let mut lineage = std::iter::successors(Some(joint), |&it| character.joints[it].parent);
+            let mut lineage = Joint::lineage(&character.joints, joint);
             let on_digit = lineage.clone().find(|joint| digits.iter().any(|digit| digit.contains(joint)));
             on_digit.or_else(|| lineage.any(|joint| hand.joints().any(|it| it == joint)).then_some(hand.wrist()))
         };
@@ -83,6 +82,18 @@ impl Contact {
             palm_gap: gap(hand.wrist()) / scale,
             tip_gaps: tip_gaps.into_iter().map(|gap| gap / scale).collect(),
         }
+    }
+}
+
+impl std::fmt::Display for Contact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let tips = Vec::from_iter(self.tip_gaps.iter().map(|gap| format!("{:.1}", 1e3 * gap))).join(", ");
+        write!(
+            formatter,
+            "sinks {:.1} mm; gaps: palm {:.1} mm, thumb and fingertips {tips} mm",
+            1e3 * self.sinking,
+            1e3 * self.palm_gap
+        )
     }
 }
 

@@ -1,11 +1,11 @@
 //! The picture of a character with its items: the whole figure, and each working hand close up.
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
-use haft_core::{Hand, Side};
-use haft_io::{Image, Material, Model};
+use haft_core::{Hand, Joint};
+use haft_io::{Image, Material};
 
-use super::posing::{Placed, Posed};
-use super::{Contact, Figure, HoldReport};
+use super::posing::{Posed, Prop};
+use super::{Figure, HoldReport};
 use crate::proof::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
 
 const SHEET: [usize; 2] = [1600, 1040];
@@ -19,8 +19,7 @@ const DARKEST: f32 = 0.05;
 /// What there is to draw.
 struct Subjects<'a> {
     figure: &'a Figure,
-    posed: &'a Posed<'a>,
-    items: &'a [Model],
+    posed: &'a Posed,
     motions: &'a [Affine3A],
 }
 
@@ -31,11 +30,8 @@ impl Subjects<'_> {
         let limb = only.map(|hand| {
             self.figure.rig.arm(hand.side()).map_or(character.joints[hand.wrist()].parent, |arm| Some(arm.elbow))
         });
-        let is_shown = |joint| {
-            limb.flatten().is_none_or(|limb| {
-                std::iter::successors(Some(joint), |&it: &usize| character.joints[it].parent).any(|it| it == limb)
-            })
-        };
+        let is_shown =
+            |joint| limb.flatten().is_none_or(|limb| Joint::lineage(&character.joints, joint).any(|it| it == limb));
         for part in &mut model.parts {
             let influences = std::mem::take(&mut part.influences);
             part.triangles
@@ -51,28 +47,24 @@ impl Subjects<'_> {
             *material = Material::default();
         }
         // The hand on a bow's string has nothing of its own, and an arrow is in neither hand.
-        let is_in = |placed: &Placed, hand: &Hand| {
-            let holds = |placed: &Placed| placed.hands.contains(&hand.side());
-            placed.slot.is_none() && (holds(placed) || placed.hands.is_empty() || !self.posed.placed.iter().any(holds))
+        let is_in = |prop: &Prop, hand: &Hand| {
+            let holds = |prop: &Prop| prop.hands.contains(&hand.side());
+            prop.slot.is_none() && (holds(prop) || prop.hands.is_empty() || !self.posed.props.iter().any(holds))
         };
-        let carried = self.posed.placed.iter().zip(self.items);
-        for (placed, item) in carried.filter(|(placed, _)| only.is_none_or(|hand| is_in(placed, hand))) {
-            let copies = placed.places.iter().flat_map(|&place| placed.posed(item, place));
-            model.append(copies.collect(), item.clone());
+        for prop in self.posed.props.iter().filter(|prop| only.is_none_or(|hand| is_in(prop, hand))) {
+            model.append(prop.places.iter().flat_map(|&place| prop.parts_at(place)).collect(), prop.model.clone());
         }
         Scene::new(model, false)
     }
 }
 
-pub fn draw(figure: &Figure, posed: &Posed, items: &[Model], motions: &[Affine3A], report: &HoldReport) -> Image {
-    let subjects = Subjects { figure, posed, items, motions };
+pub fn draw(figure: &Figure, posed: &Posed, motions: &[Affine3A], report: &HoldReport) -> Image {
+    let subjects = Subjects { figure, posed, motions };
     let scene = subjects.scene(None);
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
 
     let body = figure.rig.torso().map_or(Mat3::IDENTITY, |torso| torso.model_from_body.matrix3.into());
-    let is_closed = |hand: &&Hand| hand.digits().flatten().any(|(joint, _)| posed.finger_joints.contains(&joint));
-    let hands: Vec<_> =
-        Side::BOTH.into_iter().filter_map(|side| figure.rig.hand(side).ok()).filter(is_closed).collect();
+    let hands: Vec<_> = posed.closed.iter().filter_map(|&side| figure.rig.hand(side).ok()).collect();
     let turns = [(FIGURE, [("front", -0.5), ("back", 2.75)]), (HANDS, [("right", -1.57), ("left", 1.57)])];
     for (frame, turns) in turns.into_iter().take(if hands.is_empty() { 2 } else { 1 }) {
         let view = |axis: usize, index: usize| {
@@ -122,17 +114,5 @@ fn close_ups(canvas: &mut Canvas, frame: Frame, subjects: &Subjects, hand: &Hand
             pixels_per_metre: frame.size.min_element() / (CLOSE_UP * hand.reach()),
         };
         picture(canvas, scene, &view, &format!("{side} hand, {name}"));
-    }
-}
-
-impl std::fmt::Display for Contact {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let tips = Vec::from_iter(self.tip_gaps.iter().map(|gap| format!("{:.1}", 1e3 * gap))).join(", ");
-        write!(
-            formatter,
-            "sinks {:.1} mm; gaps: palm {:.1} mm, thumb and fingertips {tips} mm",
-            1e3 * self.sinking,
-            1e3 * self.palm_gap
-        )
     }
 }

@@ -1,28 +1,29 @@
-//! Decides which hand or slot takes each item, and poses the character to suit.
+//! Poses a character as a game would, with a `Carrier`, and lists what then shows.
 
-use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-use haft_core::{Archery, Grasp, Hold, Item, Kind, Local, Rig, RigError, Role, Side, Slot, Stowed};
+use glam::Affine3A;
+use haft_core::{Action, Carrier, Fit, Item, Local, Place, Placed, Rig, Role, Side, Slot, Stowed};
+use haft_io::{Model, Part};
 
-use super::HoldOptions;
-
-/// The longest draw that a character can make, in lengths of its arm.
-const DRAW_IN_ARMS: f32 = 1.35;
+use super::{Figure, HoldOptions, rig_error};
+use crate::Error;
+use crate::set::{in_folder, load_item};
 
 /// A character and its items, posed.
-pub struct Posed<'a> {
+pub struct Posed {
     pub pose: Vec<Local>,
-    pub placed: Vec<Placed<'a>>,
-    /// The joints that grasps set.
-    pub finger_joints: BTreeSet<usize>,
+    pub props: Vec<Prop>,
+    /// The hands whose fingers were solved.
+    pub closed: Vec<Side>,
+    pub warnings: Vec<String>,
 }
 
 /// An item, or a part of its kit, and where it shows.
-pub struct Placed<'a> {
-    pub item: &'a Item,
-    /// Which of the items that were given it is, or belongs to.
-    pub entry: usize,
+pub struct Prop {
+    pub name: String,
+    pub model: Model,
     pub joint: usize,
     /// From the item to the model. Arrows in a quiver have several.
     pub places: Vec<Affine3A>,
@@ -32,181 +33,112 @@ pub struct Placed<'a> {
     pub hands: Vec<Side>,
 }
 
-struct Posing<'a, 'b> {
-    rig: &'b Rig,
-    options: &'b HoldOptions,
-    posed: Posed<'a>,
-    is_busy: [bool; 2],
+pub fn pose(figure: &Figure, folders: &[impl AsRef<Path>], options: &HoldOptions) -> Result<Posed, Error> {
+    let items = folders.iter().map(|folder| load_item(folder.as_ref())).collect::<Result<Vec<_>, _>>()?;
+    if let Some(side) = options.hand {
+        figure.rig.hand(side).map_err(|error| rig_error(&figure.path, error))?;
+    }
+    let mut carrier = carrier(&figure.rig, items, options);
+    let mut action = Action::default();
+    (action.is_string_held, action.draw_share) = (options.draw.is_some(), options.draw);
+
+    let mut pose = figure.rig.reference_pose().to_vec();
+    match &options.clip {
+        Some(name) => {
+            pose.clone_from(&figure.character.node_pose);
+            figure.clip(name)?.sample(options.time, &mut pose);
+        }
+        None => carrier.take_stance(&mut pose, &action),
+    }
+    carrier.place(&mut pose, &action, 0.0);
+    let closed: Vec<_> = Side::BOTH.into_iter().filter(|&side| !carrier.is_open(side)).collect();
+    closed.iter().for_each(|&side| carrier.close_fingers(&mut pose, side));
+
+    let mut posed = Posed { pose, props: Vec::new(), closed, warnings: Vec::new() };
+    for ((item, placed), folder) in carrier.placed().zip(folders) {
+        posed.props.extend(props(figure, item, placed, folder.as_ref())?);
+        if item.grips.len() > 1 && placed.hand.is_some() && posed.closed.len() < 2 {
+            posed.warnings.push(format!("no other hand reaches the second grip of `{}` in this pose", item.name));
+        }
+    }
+    Ok(posed)
 }
 
-pub fn pose<'a>(rig: &Rig, pose: Vec<Local>, items: &'a [Item], options: &HoldOptions) -> Result<Posed<'a>, RigError> {
-    let is_off = |item: &Item| item.kind.habits().hand == Some(Role::Off);
-    let main = options
-        .hand
-        .zip(items.first())
-        .map_or(options.main, |(hand, item)| if is_off(item) { hand.other() } else { hand });
-    let mut posing = Posing {
-        rig,
-        options,
-        posed: Posed { pose, placed: Vec::new(), finger_joints: BTreeSet::new() },
-        is_busy: [false; 2],
-    };
-
-    let is_drawing = options.draw.is_some() && items.iter().any(|item| item.kind == Kind::Bow);
-    let (mut held, mut stowed) = (Vec::new(), Vec::new());
-    for (entry, item) in items.iter().enumerate() {
-        let side = if is_off(item) { main.other() } else { main };
-
-        let is_wanted = item.kind.habits().hand.is_some() && !options.stow && (!is_drawing || item.kind == Kind::Bow);
-        if is_wanted && !std::mem::replace(&mut posing.is_busy[side as usize], true) {
-            held.push((entry, item, side));
-        } else {
-            stowed.push((entry, item));
-        }
-        // First-person arms have no back to carry a quiver on.
-        stowed.extend(item.quiver.as_deref().filter(|_| rig.torso().is_ok()).map(|quiver| (entry, quiver)));
-    }
-    for (entry, item, side) in held {
-        posing.hold(entry, item, side)?;
-    }
-    if !stowed.is_empty() {
-        let places = rig.stow(&Vec::from_iter(stowed.iter().map(|&(_, item)| item)), main)?;
-        for ((entry, item), place) in stowed.into_iter().zip(places) {
-            let full = || {
-                RigError::new(
-                    format!("there is no free place for `{}`", item.name),
-                    "carry less, or give it another `stow.slot`",
-                )
-            };
-            posing.stow(entry, item, &items[entry], place.ok_or_else(full)?);
-        }
-    }
-    Ok(posing.posed)
-}
-
-impl<'a> Posing<'a, '_> {
-    fn grasp(&self, hold: &Hold, side: Side) -> Result<Grasp, RigError> {
-        Ok(self.rig.hand(side)?.grasp(hold, self.rig.item_scale()))
-    }
-
-    /// Closes the fingers, and returns where what they hold is.
-    fn close(&mut self, grasp: &Grasp) -> Affine3A {
-        grasp.apply(&mut self.posed.pose, 1.0);
-        self.posed.finger_joints.extend(grasp.joints());
-        self.rig.held_place(&self.posed.pose, grasp)
-    }
-
-    fn place(&mut self, entry: usize, item: &'a Item, joint: usize, places: Vec<Affine3A>) -> &mut Placed<'a> {
-        let bone_motions = vec![Affine3A::IDENTITY; item.bow.map_or(0, |bow| bow.bone_points().len())];
-        self.posed.placed.push(Placed { item, entry, joint, places, bone_motions, slot: None, hands: Vec::new() });
-        self.posed.placed.last_mut().expect("one has just been added")
-    }
-
-    fn hold(&mut self, entry: usize, item: &'a Item, side: Side) -> Result<(), RigError> {
-        let no_grip = || RigError::new(format!("`{}` has no grip", item.name), "build it again");
-        let grasp = self.grasp(&Hold::of(item, 0).ok_or_else(no_grip)?, side)?;
-        if let Some((share, archery)) = self.options.draw.zip(Archery::new(item, &grasp, side)) {
-            return self.draw(entry, item, side, &grasp, archery, share);
-        }
-        let second = Hold::of(item, 1).filter(|_| !self.is_busy[side.other() as usize]);
-        let second = second.zip(self.rig.arm(side.other()).ok());
-        if let Some((_, arm)) = second.as_ref().filter(|_| self.options.clip.is_none()) {
-            // In the reference pose the hands are too far apart. Across the body, the other hand can reach it.
-            if item.kind == Kind::Gun {
-                self.stand(side, &grasp, Vec3::new(-0.05, -0.4, 0.45), Vec3::Y, Vec3::new(-0.8, 0.0, 0.6));
-            } else {
-                let apart = item.grips[1].point.y * self.rig.item_scale() / self.rig.arm_length(arm);
-                let tip = Vec3::new(-0.7 * apart.signum(), 1.0, 0.05).normalize();
-                self.stand(side, &grasp, Vec3::new(-0.3, -0.45, 0.6) - tip * apart / 2.0, tip, Vec3::Z);
-            }
-        }
-        let model_from_item = self.close(&grasp);
-        let mut hands = vec![side];
-        if let Some((hold, arm)) = second {
-            let grasp = self.grasp(&hold, side.other())?;
-            let elbow = self.elbow(Vec3::NEG_Y);
-            self.rig.reach(&mut self.posed.pose, arm, grasp.item(), model_from_item, elbow, 1.0);
-            self.close(&grasp);
-            self.is_busy[side.other() as usize] = true;
-            hands.push(side.other());
-        }
-        self.place(entry, item, grasp.item().joint(), vec![model_from_item]).hands = hands;
-        Ok(())
-    }
-
-    fn draw(
-        &mut self,
-        entry: usize,
-        item: &'a Item,
-        side: Side,
-        grasp: &Grasp,
-        mut archery: Archery,
-        share: f32,
-    ) -> Result<(), RigError> {
-        let (Some(bow), arm) = (item.bow, self.rig.arm(side.other())?) else { return Ok(()) };
-        if self.options.clip.is_none() {
-            // An archer stands side on, and shoots along the line of the shoulders.
-            self.stand(side, grasp, Vec3::new(1.08, 0.12, 0.3), Vec3::Y, Vec3::X);
-        }
-        let (mut model_from_bow, hook) = (self.close(grasp), self.grasp(&Hold::string(), side.other())?);
-        let in_clip = Vec3::from(self.rig.held_place(&self.posed.pose, &hook).translation);
-        let in_bow = model_from_bow.inverse().transform_point3(in_clip);
-        // An archery clip has its own idea of full draw, and of where the elbow goes.
-        let is_archery = self.options.clip.is_some() && archery.is_in_line(in_bow);
-        let mut draw_length = bow.draw_length.min(DRAW_IN_ARMS * self.rig.arm_length(arm) / self.rig.item_scale());
-        if is_archery {
-            self.rig.reach(
-                &mut self.posed.pose,
-                self.rig.arm(side)?,
-                grasp.item(),
-                archery.aligned(model_from_bow, in_clip),
-                None,
-                1.0,
-            );
-            model_from_bow = self.close(grasp);
-            draw_length = bow.draw_length.min(-model_from_bow.inverse().transform_point3(in_clip).z);
-        }
-        archery
-            .update(Some(bow.nocking_point.lerp(bow.nocking_point.with_z(-draw_length), share.clamp(0.0, 1.0))), 0.0);
-        let elbow = (!is_archery).then(|| model_from_bow.transform_vector3(Vec3::new(0.6 * side.sign(), 0.3, -1.0)));
-        self.rig.reach(&mut self.posed.pose, arm, hook.item(), model_from_bow * archery.last_arrow(), elbow, 1.0);
-
-        // The string goes where the fingers really are, which on a short arm is not where they were sent.
-        let fingers = Vec3::from(self.close(&hook).translation);
-        let bent = archery.update(Some(model_from_bow.inverse().transform_point3(fingers)), 0.0);
-        let joint = grasp.item().joint();
-        let placed = self.place(entry, item, joint, vec![model_from_bow]);
-        (placed.bone_motions, placed.hands) = (bow.skin(&bent).to_vec(), vec![side]);
-        if let Some((arrow, bow_from_arrow)) = item.arrow.as_deref().zip(archery.arrow()) {
-            self.place(entry, arrow, joint, vec![model_from_bow * bow_from_arrow]);
-        }
-        Ok(())
-    }
-
-    /// Brings a held item to a place from its shoulder, in arm's lengths. Vectors are outwards, up and forward.
-    fn stand(&mut self, side: Side, grasp: &Grasp, from_shoulder: Vec3, tip: Vec3, working_side: Vec3) {
-        let Ok(arm) = self.rig.arm(side) else { return };
-        let Some(wanted) = self.rig.before_shoulder(&self.posed.pose, arm, from_shoulder, tip, working_side) else {
-            return;
+fn carrier(rig: &Arc<Rig>, items: Vec<Item>, options: &HoldOptions) -> Carrier {
+    // The hand that is named for the first item says which hand is dominant.
+    let main = options.hand.zip(items.first()).map_or(options.main, |(hand, item)| {
+        if item.kind.habits().hand == Some(Role::Off) { hand.other() } else { hand }
+    });
+    let drawn_bow = options.draw.and(items.iter().position(|item| item.bow.is_some()));
+    let carried = items.into_iter().enumerate().map(|(index, item)| {
+        let place = match options.hand {
+            _ if options.stow || drawn_bow.is_some_and(|bow| bow != index) => Place::Stowed,
+            Some(side) if index == 0 => Place::In(side),
+            _ => Place::Drawn,
         };
-        let elbow = self.rig.beside_body(arm, Vec3::new(0.4, -1.0, -0.5));
-        self.rig.reach(&mut self.posed.pose, arm, grasp.item(), wanted, elbow, 1.0);
+        (Arc::new(Fit::new(rig.clone(), item.into())), place)
+    });
+    let mut carrier = Carrier::new(rig.clone());
+    carrier.carry(&Vec::from_iter(carried), main);
+    carrier
+}
+
+/// The item, the arrow on its string, its quiver and the arrows in that, as far as each shows.
+fn props(figure: &Figure, item: &Item, placed: &Placed, folder: &Path) -> Result<Vec<Prop>, Error> {
+    let wrist = placed.hand.and_then(|side| Some(figure.rig.hand(side).ok()?.wrist()));
+    let home = placed.home.filter(|_| wrist.is_none());
+    let Some((joint, place)) = wrist.or(home.map(|home| home.joint())).zip(placed.item) else {
+        figure.rig.torso().map_err(|error| rig_error(&figure.path, error))?;
+        let cause = format!("there is no free place for `{}`", item.name);
+        return Err(Error::new(&figure.path, cause, "carry less, or give it another `stow.slot`"));
+    };
+    let mut own = Prop::load(item, folder, joint, vec![place], home)?;
+    own.hands.extend(placed.hand.into_iter().chain(placed.second_hand));
+    if let Some((bow, bent)) = item.bow.zip(placed.bow) {
+        own.bone_motions = bow.skin(&bent).to_vec();
     }
 
-    /// A clip has its own idea of where the elbow goes.
-    fn elbow(&self, way_in_body: Vec3) -> Option<Vec3> {
-        let torso = self.rig.torso().ok().filter(|_| self.options.clip.is_none())?;
-        Some(torso.model_from_body.transform_vector3(way_in_body))
+    let (mut props, arrow) = (vec![own], item.arrow.as_deref());
+    if let Some((arrow, place)) = arrow.zip(placed.arrow) {
+        props.push(Prop::load(arrow, folder, joint, vec![place], None)?);
     }
-
-    /// `owner` is the item itself, or the bow whose quiver it is.
-    fn stow(&mut self, entry: usize, item: &'a Item, owner: &'a Item, stowed: Stowed) {
-        let model_from_item = stowed.model_from_item(self.rig.model_from_joint(&self.posed.pose, stowed.joint()), 0.0);
-        self.place(entry, item, stowed.joint(), vec![model_from_item]).slot = Some(stowed.slot);
-        if let Some(arrow) = owner.arrow.as_deref().filter(|_| item.kind == Kind::Quiver && owner.quiver.is_some()) {
-            let places =
-                owner.arrows_in_quiver().map(|quiver_from_arrow| model_from_item * quiver_from_arrow).collect();
-            self.place(entry, arrow, stowed.joint(), places).slot = Some(stowed.slot);
+    if let (Some(quiver), Some(place), Some(home)) = (&item.quiver, placed.quiver, placed.quiver_home) {
+        props.push(Prop::load(quiver, folder, home.joint(), vec![place], Some(home))?);
+        if let Some(arrow) = arrow {
+            let places = item.arrows_in_quiver().map(|quiver_from_arrow| place * quiver_from_arrow).collect();
+            props.push(Prop::load(arrow, folder, home.joint(), places, Some(home))?);
         }
+    }
+    Ok(props)
+}
+
+impl Prop {
+    fn load(
+        item: &Item,
+        folder: &Path,
+        joint: usize,
+        places: Vec<Affine3A>,
+        home: Option<Stowed>,
+    ) -> Result<Self, Error> {
+        let model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
+        let bone_motions = vec![Affine3A::IDENTITY; item.bow.map_or(0, |bow| bow.bone_points().len())];
+        let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
+        if model.bones.len() != bone_motions.len() || !is_in_order || item.grips.is_empty() {
+            return Err(Error::new(folder, "its model and its data disagree", "build it again"));
+        }
+        let (name, slot) = (item.name.clone(), home.map(|home| home.slot));
+        Ok(Self { name, model, joint, places, bone_motions, slot, hands: Vec::new() })
+    }
+
+    /// The parts of its model, bent and put at one of its places.
+    pub fn parts_at(&self, model_from_item: Affine3A) -> Vec<Part> {
+        let mut parts = self.model.parts.clone();
+        for part in &mut parts {
+            let influences = std::mem::take(&mut part.influences);
+            part.deform(|vertex, _| {
+                model_from_item * influences.get(vertex).map_or(Affine3A::IDENTITY, |it| it.blend(&self.bone_motions))
+            });
+        }
+        parts
     }
 }

@@ -18,6 +18,9 @@ pub const FILE: &str = ".haft-build.json";
 pub struct Record {
     /// Of the spec's settings and Haft's version.
     settings: String,
+    /// The spec or the bare model, and the output folder, as they were then called.
+    spec: String,
+    out: String,
     inputs: Vec<Stamp>,
     figures: Figures,
     kit: BTreeMap<String, Figures>,
@@ -48,6 +51,10 @@ impl Stamp {
     }
 }
 
+fn real(path: &Path) -> String {
+    path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
+}
+
 fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.len(), metadata.modified().ok()?.max(SystemTime::UNIX_EPOCH)))
@@ -64,7 +71,18 @@ fn settings(spec: &Spec) -> String {
 impl Record {
     pub fn new(spec: &Spec, inputs: Vec<Stamp>, report: &Report) -> Self {
         let Report { figures, kit, warnings, .. } = report.clone();
-        Self { settings: settings(spec), inputs, figures, kit, warnings }
+        Self { settings: settings(spec), spec: real(spec.path()), out: String::new(), inputs, figures, kit, warnings }
+    }
+
+    pub fn saved_in(self, out: &Path) -> Self {
+        Self { out: real(out), ..self }
+    }
+
+    /// What it was built from, if that is still there and is neither this spec nor made of the same model. In a copy
+    /// of a project the record speaks of the original, and says nothing.
+    pub fn namesake(self, spec: &Spec, out: &Path) -> Option<PathBuf> {
+        let is_same = self.spec == real(spec.path()) || self.paths().any(|input| real(input) == real(&spec.source));
+        Some(PathBuf::from(self.spec)).filter(|other| !is_same && self.out == real(out) && other.is_file())
     }
 
     pub fn load(folder: &Path) -> Option<Self> {

@@ -28,9 +28,7 @@ pub fn replace_item<'a>(
     for (file, bytes) in files {
         write_through(&fresh.join(file), bytes)?;
     }
-    for (file, bytes) in beside {
-        write_through(&staging.path().join(file), bytes)?;
-    }
+    stage(staging.path(), beside)?;
     if folder.is_dir() {
         link_contents(&folder, &fresh, &|file| made.iter().all(|made| file != made.as_str()))?;
         exchange(&fresh, &folder).or_else(|_| {
@@ -42,7 +40,22 @@ pub fn replace_item<'a>(
     } else {
         fs::rename(&fresh, &folder)?;
     }
-    beside.iter().try_for_each(|(file, _)| move_into_place(&staging.path().join(file), &out.join(file)))
+    publish(staging.path(), out, beside)
+}
+
+/// Replaces files in `out` alone. One that is already right is left untouched, so that nothing watching it wakes.
+pub fn replace_beside(out: &Path, mut beside: Vec<(&str, Vec<u8>)>) -> io::Result<()> {
+    beside.retain(|(file, bytes)| !fs::read(out.join(file)).is_ok_and(|old| old == *bytes));
+    let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(out)?;
+    stage(staging.path(), &beside).and_then(|()| publish(staging.path(), out, &beside))
+}
+
+fn stage(staging: &Path, beside: &[(&str, Vec<u8>)]) -> io::Result<()> {
+    beside.iter().try_for_each(|(file, bytes)| write_through(&staging.join(file), bytes))
+}
+
+fn publish(staging: &Path, out: &Path, beside: &[(&str, Vec<u8>)]) -> io::Result<()> {
+    beside.iter().try_for_each(|(file, _)| move_into_place(&staging.join(file), &out.join(file)))
 }
 
 /// Clears up after builds that were killed. Call it with the folder locked.

@@ -2,6 +2,7 @@
 
 mod defaults;
 mod draft;
+mod naming;
 mod text;
 mod validate;
 mod values;
@@ -15,7 +16,8 @@ use haft_core::{Kind, Stow, ThumbPlace};
 use serde::Deserialize;
 
 use self::defaults::{Defaults, SetFile};
-pub use self::draft::{draft_spec, guess_kind, guess_kind_of, item_name_of};
+pub use self::draft::draft_spec;
+pub use self::naming::{guess_kind, guess_kind_of, item_name_of};
 
 pub use self::text::{Text, most_like};
 pub use self::values::{Direction, Girth, Green, GripPlace, Stretch, nearest_axis_name};
@@ -82,7 +84,7 @@ pub struct Spec {
     /// Where the main hand goes.
     pub grip: Option<GripPlace>,
     /// Which way green points in the source's normal maps.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "values::word")]
     pub green: Green,
     /// Metres: how far occlusion reaches. By default, a tenth of the length.
     pub occlusion_reach: Option<f32>,
@@ -95,10 +97,10 @@ pub struct Spec {
     #[serde(default, deserialize_with = "values::firmness")]
     pub firmness: Option<[f32; 5]>,
     /// Where the thumb goes.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "values::word")]
     pub thumb: ThumbPlace,
     /// How it is stowed.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "values::stow")]
     pub stow: Stow,
     /// A change of length.
     pub stretch: Option<Stretch>,
@@ -122,11 +124,11 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// The spec of a bare model, named after its file.
+    /// The spec of a bare model, named by [`item_name_of`].
     pub fn new(source: impl Into<PathBuf>, kind: Kind) -> Self {
         let source = source.into();
         Self {
-            name: source.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            name: item_name_of(&source),
             text: Text { path: source.clone(), ..Text::default() },
             source,
             kind,
@@ -196,7 +198,8 @@ impl Spec {
     }
 
     fn settle(&mut self, text: Text, set: &SetFile) {
-        self.source = text.path.parent().unwrap_or(Path::new("")).join(&self.source);
+        let named = text.path.parent().unwrap_or(Path::new("")).join(&self.source);
+        self.source = haft_io::locate(&named).unwrap_or(named);
         (self.text, self.defaults) = (text, set.defaults(self.kind));
     }
 

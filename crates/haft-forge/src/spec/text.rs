@@ -52,6 +52,12 @@ impl Text {
         })
     }
 
+    /// As [`Text::parse`], for a file that says which version of its format it is in.
+    pub fn parse_up_to<T: DeserializeOwned>(&self, known_version: u32) -> Result<T, Error> {
+        Error::check_version(&self.path, toml::from_str(&self.contents).ok(), known_version)?;
+        self.parse()
+    }
+
     /// The bytes of a key's value.
     pub fn find(&self, key: &str) -> Option<std::ops::Range<usize>> {
         let top = toml::de::DeTable::parse(&self.contents).ok()?.into_inner();

@@ -13,7 +13,7 @@ const METRES: RangeInclusive<f32> = 0.01..=20.0;
 impl Spec {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         if !crate::set::is_item_name(&self.name) {
-            let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file";
+            let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file or of a bow's kit";
             return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
         }
         self.require("length", self.length, METRES, "give it in metres, such as `length = 0.95`")?;

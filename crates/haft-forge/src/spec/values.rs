@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use glam::Vec3;
-use haft_core::Kind;
+use haft_core::{Anchor, Kind, Slot, Stow};
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error as _, IntoDeserializer, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::{Spec, guess_kind, most_like};
@@ -109,6 +109,32 @@ pub struct Girth {
     pub scale: f32,
     /// Shares of the length from the butt. By default, the plain shaft.
     pub span: Option<[f32; 2]>,
+}
+
+/// One of an enum's names, in any case.
+pub fn word<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(deserializer)?.trim().to_lowercase().into_deserializer())
+}
+
+fn some_word<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
+    word(deserializer).map(Some)
+}
+
+/// A spec refuses a key that it does not know. A catalogue, which has the same table, passes over one.
+pub fn stow<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stow, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Keys {
+        #[serde(deserialize_with = "some_word")]
+        slot: Option<Slot>,
+        #[serde(deserialize_with = "some_word")]
+        bone: Option<Anchor>,
+        offset: Vec3,
+        turn: Vec3,
+    }
+    let (Keys { slot, bone, offset, turn }, mut stow) = (Keys::deserialize(deserializer)?, Stow::default());
+    (stow.slot, stow.bone, stow.offset, stow.turn) = (slot, bone, offset, turn);
+    Ok(stow)
 }
 
 pub fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {

@@ -26,6 +26,15 @@ fn a_file_that_haft_did_not_make_is_never_replaced() {
 }
 
 #[test]
+fn a_folder_that_a_later_release_built_is_left_alone() {
+    let (bench, later) = (bench_with_axe(), r#"{ "version": 2, "items": { "axe": [] } }"#);
+    fs::create_dir(bench.path("out")).unwrap();
+    fs::write(bench.path("out/catalogue.json"), later).unwrap();
+    assert!(refusal(&bench).contains("format 2, from a later Haft"));
+    assert_eq!(fs::read_to_string(bench.path("out/catalogue.json")).unwrap(), later);
+}
+
+#[test]
 fn a_users_files_and_folders_survive_even_under_names_that_a_kit_would_have() {
     let bench = bench_with_axe();
     let spec = bench.add_spec("axe", AXE).unwrap();
@@ -51,8 +60,10 @@ fn the_catalogue_is_in_step_after_each_item_and_a_damaged_item_can_be_built_agai
     ["first", "second"]
         .iter()
         .for_each(|name| fs::write(bench.path(&format!("out/{name}/{name}.sockets.json")), "{").unwrap());
-    assert_eq!([built("first"), built("second")], [first, second]);
-    assert_eq!(listed().len(), 2);
+    assert_eq!([built("first")], *listed());
+    assert!(bench.output().write_catalogue().unwrap_err().path().ends_with("second.sockets.json"));
+    built("second");
+    assert_eq!(listed(), [first, second]);
 }
 
 #[test]
@@ -69,7 +80,9 @@ fn an_item_that_a_killed_build_had_set_aside_is_put_back() {
 #[test]
 fn no_name_leads_out_of_the_output_folder() {
     let bench = bench_with_axe();
-    for name in ["../escaped", "/escaped", "..\\escaped", "C:escaped", "..", "", "Catalogue.json", "index.html"] {
+    for name in
+        ["../escaped", "/escaped", "..\\escaped", "C:escaped", "..", "", "Catalogue.json", "index.html", "bow.arrow"]
+    {
         let mut spec = Spec::new(bench.path("axe.glb"), haft_core::Kind::Hafted);
         spec.name = name.into();
         assert!(bench.run(&spec).err().unwrap().to_string().contains("cannot name"), "{name}");
@@ -100,10 +113,9 @@ fn a_link_in_the_output_folder_is_never_written_through() {
     let bench = bench_with_axe();
     ["out", "elsewhere"].iter().for_each(|folder| fs::create_dir(bench.path(folder)).unwrap());
     std::os::unix::fs::symlink(bench.path("elsewhere"), bench.path("out/axe")).unwrap();
-    std::os::unix::fs::symlink(bench.path("axe.glb"), bench.path("out/.haft-lock")).unwrap();
     assert!(refusal(&bench).contains("is a link"));
-    assert!(
-        fs::read_dir(bench.path("elsewhere")).unwrap().count() == 0
-            && fs::metadata(bench.path("axe.glb")).unwrap().len() > 0
-    );
+    fs::rename(bench.path("out/axe"), bench.path("link")).unwrap();
+    std::os::unix::fs::symlink(bench.path("elsewhere/lock"), bench.path("out/.haft-lock")).unwrap();
+    assert!(refusal(&bench).contains("did not make"));
+    assert_eq!(fs::read_dir(bench.path("elsewhere")).unwrap().count(), 0);
 }

@@ -1,8 +1,8 @@
 //! Specs as people write them, rightly and wrongly.
 
 use glam::Vec3;
-use haft_core::Kind;
-use haft_forge::{Spec, draft_spec, guess_kind};
+use haft_core::{Anchor, Kind, Slot, ThumbPlace};
+use haft_forge::{Direction, Green, GripPlace, Spec, draft_spec, guess_kind};
 
 use crate::bench::{Bench, assert_near};
 use crate::shapes::*;
@@ -13,6 +13,23 @@ fn a_spec_saved_on_windows_reads_as_a_clean_one() {
     let spec = Spec::parse(text, "set/Épée 2.HAFT.toml".as_ref()).unwrap();
     assert_eq!((spec.name.as_str(), spec.kind, spec.length), ("Épée 2", Kind::Blade, Some(1.0)));
     assert_eq!(spec.source, std::path::Path::new("set/old models/épée.GLB"));
+}
+
+#[test]
+fn a_source_is_found_in_any_case_and_however_its_accents_were_typed() {
+    let bench = Bench::new();
+    std::fs::create_dir(bench.path("Mod\u{e8}les")).unwrap();
+    bench.add_model("Mod\u{e8}les/\u{c9}p\u{e9}e.glb", &sword());
+    let spec = "source = 'mode\u{300}les/e\u{301}pe\u{301}e.GLB'\nkind = 'blade'\ntexture = 32";
+    assert_near(bench.run(&bench.add_spec("sword", spec).unwrap()).unwrap().report.item.length(), 1.0, 0.001);
+}
+
+#[test]
+fn every_word_is_read_in_any_case() {
+    let text = "source = 'a.glb'\nkind = 'BLADE'\ngreen = 'Down'\nthumb = 'Along'\nstow = { slot = 'Off_Hip', bone = 'Chest' }";
+    let [mixed, plain] = [text, &text.to_lowercase()].map(|text| Spec::parse(text, "a.haft.toml".as_ref()).unwrap());
+    assert_eq!((mixed.green, mixed.thumb, mixed.stow), (plain.green, plain.thumb, plain.stow));
+    assert_eq!(mixed.stow.slot, Some(Slot::OffHip));
 }
 
 #[test]
@@ -30,6 +47,7 @@ fn a_mistake_is_pointed_at_with_its_mend() {
         ("green = 'dwon'", "did you mean `down`?"),
         ("stretch = { to = 1.7, span = [0.5, 0.2] }", "lesser first"),
         ("stretch = { to = 1.7, spam = [0.1, 0.2] }", "did you mean `span`?"),
+        ("stow = { solt = 'back' }", "did you mean `slot`?"),
         ("arrow = 'arrow.glb'", "`kind = \"bow\"`"),
     ] {
         let error = Spec::parse(&format!("source = 'a.glb'\nkind = 'blade'\n{third_line}"), "a.haft.toml".as_ref())
@@ -124,4 +142,21 @@ fn a_grip_far_away_or_an_absurd_scale_is_an_error() {
         std::fs::write(bench.path("odd.obj"), format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3")).unwrap();
         assert!(error("source = 'odd.obj'\nkind = 'staff'").contains("odd.obj"));
     }
+}
+
+/// The files in `version_1` use every key of that format, and are never edited.
+#[test]
+fn a_spec_of_version_1_opens_whole() {
+    let spec = Spec::load("tests/building/version_1/bow.haft.toml".as_ref()).unwrap();
+    let (stretch, girth, stow) = (spec.stretch.unwrap(), spec.girth.unwrap(), spec.stow);
+    assert!(spec.source.ends_with("bow.glb") && spec.kind == Kind::Bow && spec.exclude == ["stand"]);
+    assert_eq!((spec.length, spec.triangles, spec.texture), (Some(1.3), Some(5000), Some(512)));
+    assert_eq!((spec.tip, spec.side), (Some(Direction::Hint(Vec3::Z)), Some(Direction::Exact(Vec3::X))));
+    assert_eq!((spec.grip, spec.second_grip), (Some(GripPlace::Along(0.5)), Some(GripPlace::Point(Vec3::Z / 4.0))));
+    assert_eq!((spec.sockets["charm"], spec.green, spec.occlusion_reach), (Vec3::Y / 2.0, Green::Down, Some(0.05)));
+    assert_eq!((spec.firmness, spec.thumb), (Some([1.0, 0.9, 0.8, 0.7, 0.6]), ThumbPlace::Along));
+    assert_eq!((stretch.to, stretch.span, girth.scale, girth.span), (1.5, Some([0.1, 0.3]), 0.75, Some([0.6, 0.9])));
+    assert_eq!((stow.slot, stow.bone), (Some(Slot::Back), Some(Anchor::Hips)));
+    assert_eq!((stow.offset, stow.turn, spec.draw), (Vec3::Y * 0.05, Vec3::Y * 90.0, Some(0.65)));
+    assert!(spec.arrow.unwrap().source.ends_with("arrow.glb") && spec.quiver.unwrap().firmness == Some([0.5; 5]));
 }

@@ -44,6 +44,7 @@ impl Gltf<'_> {
             roles: self.vrm_roles(&document["extensions"]),
             clips: self.document.animations.iter().map(|animation| self.clip(animation)).collect::<Result<_, _>>()?,
             warnings: Vec::new(),
+            files: Vec::new(),
             file: self.repacked(document)?,
         })
     }

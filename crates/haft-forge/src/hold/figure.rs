@@ -1,0 +1,128 @@
+//! A character file: reading it, describing it, and writing it again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use haft_core::{Rig, RigError, RigFile, Side};
+use haft_io::{Character, Clip};
+
+use crate::Error;
+use crate::set::replace_file;
+use crate::spec::{Text, most_like};
+
+/// A character file, and the anatomy found in it.
+#[derive(Debug)]
+pub struct Figure {
+    pub(super) path: PathBuf,
+    pub(super) character: Character,
+    pub(super) rig: Arc<Rig>,
+    /// Every file that it was read from.
+    inputs: Vec<PathBuf>,
+}
+
+impl Figure {
+    /// Reads a GLB, glTF, VRM or FBX character, and the rig file beside it if there is one.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let character = Character::read(path)?;
+        let rig_path = path.with_extension(RigFile::EXTENSION);
+        let stated: RigFile = match rig_path.is_file() {
+            true => Text::read(&rig_path)?.parse_up_to(RigFile::VERSION)?,
+            false => RigFile::default(),
+        };
+        let rig = Rig::new(&character.joints, &character.skin, &stated.or(character.roles.clone()));
+        let rig = rig.map_err(|error| rig_error(path, error))?.into();
+        Ok(Self { path: path.to_owned(), inputs: character.files.clone(), character, rig })
+    }
+
+    /// Its anatomy.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// What was wrong with the file but could be worked round.
+    pub fn warnings(&self) -> &[String] {
+        &self.character.warnings
+    }
+
+    /// The names of its clips.
+    pub fn clips(&self) -> impl Iterator<Item = &str> {
+        self.character.clips.iter().map(|clip| clip.name.as_str())
+    }
+
+    /// Its anatomy as the text of a rig file, with what was measured in comments.
+    pub fn describe(&self) -> String {
+        let mut text = toml::to_string(&self.rig.describe()).expect("a rig file is only names and a number");
+        for hand in Side::BOTH.into_iter().filter_map(|side| self.rig.hand(side).ok()) {
+            let millimetres = |length: f32| format!("{:.0}", 1e3 * length / self.rig.item_scale());
+            let radii =
+                hand.digits().map(|digit| Vec::from_iter(digit.map(|(_, radius)| millimetres(radius))).join("/"));
+            let (side, reach, radii) = (hand.side(), millimetres(hand.reach()), Vec::from_iter(radii).join(", "));
+            text += &format!(
+                "\n# The {side} hand is {reach} mm from wrist to knuckle. Its digits' radii, thumb first: {radii} mm."
+            );
+        }
+        text + "\n"
+    }
+
+    /// Adds the clips in another file with the same skeleton. A file's only clip is named after the file.
+    pub fn add_clips(&mut self, path: &Path) -> Result<(), Error> {
+        let other = Character::read(path)?;
+        if self.character.adopt_clips(&other, &path.file_stem().unwrap_or_default().to_string_lossy()) == 0 {
+            return Err(Error::new(
+                path,
+                "it has no clip that moves this character's joints",
+                "export it from the same skeleton",
+            ));
+        }
+        self.inputs.extend(other.files);
+        Ok(())
+    }
+
+    /// Writes the character and all its clips as one GLB.
+    pub fn save(&self, out: &Path) -> Result<(), Error> {
+        check_is_glb(out)?;
+        self.check_is_no_input(out, &[])?;
+        write(out, &self.character.to_glb().into_bytes())
+    }
+
+    pub(super) fn clip(&self, name: &str) -> Result<&Clip, Error> {
+        let clips = &self.character.clips;
+        // Blender puts the armature's name and a bar before each clip's.
+        let is_alike = |clip: &&Clip| clip.name.rsplit('|').next().is_some_and(|bare| bare.eq_ignore_ascii_case(name));
+        clips.iter().find(|clip| clip.name == name).or_else(|| clips.iter().find(is_alike)).ok_or_else(|| {
+            let mend = most_like(name, self.clips())
+                .map_or("`haft rig` lists its clips".to_owned(), |it| format!("did you mean `{it}`?"));
+            Error::new(&self.path, format!("it has no clip called `{name}`"), mend)
+        })
+    }
+
+    /// Refuses a path that is one of the character's own files, or one of `others`.
+    pub(super) fn check_is_no_input(&self, path: &Path, others: &[PathBuf]) -> Result<(), Error> {
+        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        if self.inputs.iter().chain(others).any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+            return Err(Error::new(
+                path,
+                "this would replace a file that the result is made from",
+                "choose another `--out`",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Makes the folder too.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| replace_file(path, bytes)).map_err(|error| Error::writing(path, error))
+}
+
+pub(super) fn check_is_glb(out: &Path) -> Result<(), Error> {
+    if out.extension().is_some_and(|own| ["glb", "vrm"].iter().any(|known| own.eq_ignore_ascii_case(known))) {
+        return Ok(());
+    }
+    Err(Error::new(out, "what is written is a GLB, and this name says otherwise", "end it in `.glb`"))
+}
+
+pub(super) fn rig_error(character: &Path, RigError { cause, mend, .. }: RigError) -> Error {
+    Error::new(character, cause, mend)
+}

@@ -1,0 +1,76 @@
+//! One item's folder: the names of its files, and which of them are Haft's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use haft_core::Item;
+
+use super::listing::{CATALOGUE, PAGE};
+use super::record::{self, Record};
+use crate::Error;
+
+/// What follows a bow's name in the names of its kit.
+const KIT: [&str; 2] = [".arrow", ".quiver"];
+
+/// What follows an item's name in the name of one of its files.
+#[derive(Clone, Copy)]
+pub struct Suffix(&'static str);
+
+impl Suffix {
+    pub const MODEL: Self = Self(".glb");
+    pub const SOCKETS: Self = Self(".sockets.json");
+    pub const PROOF: Self = Self(".png");
+    /// In the order of the model's images.
+    pub const MAPS: [Self; 4] = [Self(".colour.ktx2"), Self(".normal.ktx2"), Self(".orm.ktx2"), Self(".emission.ktx2")];
+
+    pub fn after(self, name: &str) -> String {
+        format!("{name}{}", self.0)
+    }
+}
+
+/// Whether an item's folder could have this name, be inside the output folder on every system, and be taken for
+/// nothing else.
+pub fn is_item_name(name: &str) -> bool {
+    let is_taken = [CATALOGUE, PAGE].iter().any(|file| name.eq_ignore_ascii_case(file))
+        || KIT.iter().any(|part| name.ends_with(part));
+    let has_bad_letter = name.contains(|letter: char| letter.is_control() || r#"/\:*?|"#.contains(letter));
+    !(name.is_empty() || name.starts_with('.') || name.ends_with(['.', ' ']) || has_bad_letter || is_taken)
+}
+
+/// Where a file that an item's data name is, given the item's folder. The name cannot lead out of it.
+pub fn in_folder(folder: &Path, file: &str) -> PathBuf {
+    folder.join(Path::new(file).file_name().unwrap_or_default())
+}
+
+/// Reads the sockets file in an item's folder.
+pub fn load_item(folder: &Path) -> Result<Item, Error> {
+    let named = folder.canonicalize().map_err(|error| Error::reading(folder, error))?;
+    let path = folder.join(Suffix::SOCKETS.after(&named.file_name().unwrap_or_default().to_string_lossy()));
+    let text =
+        fs::read_to_string(&path).map_err(|error| Error::new(&path, error, "name a folder that `haft build` made"))?;
+    Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
+    serde_json::from_str(&text).map_err(|error| Error::new(&path, error, "build the item again"))
+}
+
+/// An item's own files, and those that it was built from.
+pub fn files_behind(folder: &Path) -> Vec<PathBuf> {
+    let own = load_item(folder).map(|item| named_by(&item, folder)).unwrap_or_default();
+    own.into_iter().chain(Record::load(folder).into_iter().flat_map(Record::into_paths)).collect()
+}
+
+/// The files in an item's folder that Haft made: those that its data name or, if those are damaged, any that it could.
+pub fn made_in(folder: &Path, name: &str) -> Vec<String> {
+    let suffixes = || [Suffix::MODEL, Suffix::SOCKETS, Suffix::PROOF].into_iter().chain(Suffix::MAPS);
+    let of_part = |part| suffixes().map(move |suffix| suffix.after(&format!("{name}{part}")));
+    let possible = std::iter::once("").chain(KIT).flat_map(of_part).chain([record::FILE.to_owned()]);
+    let Ok(item) = load_item(folder) else {
+        return possible.filter(|_| folder.join(record::FILE).exists()).collect();
+    };
+    let (named, data) = (named_by(&item, folder), [Suffix::SOCKETS.after(name), record::FILE.to_owned()]);
+    possible.filter(|file| data.contains(file) || named.contains(&folder.join(file))).collect()
+}
+
+/// The models, proofs and maps of an item and its kit.
+pub fn named_by(item: &Item, folder: &Path) -> Vec<PathBuf> {
+    item.with_kit().flat_map(|part| part.files.all()).map(|file| in_folder(folder, file)).collect()
+}

@@ -1,0 +1,66 @@
+//! The two files that list an output folder's items: the catalogue and the page.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use haft_core::{Catalogue, Item};
+
+use super::files::json;
+use super::{Record, load_item, not_ours, page};
+use crate::Error;
+
+pub const CATALOGUE: &str = "catalogue.json";
+pub const PAGE: &str = "index.html";
+
+pub struct Listing {
+    entries: Vec<(Item, Option<Record>)>,
+    /// Of the items that are left out because their data cannot be read. No game could load those either.
+    pub errors: Vec<Error>,
+}
+
+impl Listing {
+    pub fn of(folders: impl IntoIterator<Item = PathBuf>) -> Self {
+        let mut listing = Self { entries: Vec::new(), errors: Vec::new() };
+        for folder in folders {
+            match load_item(&folder) {
+                Ok(item) => listing.add(item, Record::load(&folder)),
+                Err(error) => listing.errors.push(error),
+            }
+        }
+        listing
+    }
+
+    pub fn add(&mut self, item: Item, record: Option<Record>) {
+        let place = self.entries.partition_point(|(other, _)| other.name < item.name);
+        self.entries.insert(place, (item, record));
+    }
+
+    /// Names and bytes, the catalogue first.
+    pub fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+        let catalogue = Catalogue::new(self.entries.iter().map(|(item, _)| item.clone()).collect());
+        let reports = self.entries.iter().cloned().filter_map(|(item, record)| Some(record?.into_report(item)));
+        vec![(CATALOGUE, json(&catalogue)), (PAGE, page::render(&Vec::from_iter(reports)).into_bytes())]
+    }
+
+    /// How a catalogue that was saved differs from this.
+    pub fn differences(&self, saved: &Catalogue) -> Vec<String> {
+        let stale = self.entries.iter().filter(|(item, _)| saved.get(&item.name) != Some(item));
+        let gone = saved.items.iter().filter(|listed| self.entries.iter().all(|(item, _)| item.name != listed.name));
+        let stale = stale.map(|(item, _)| format!("it lacks the latest `{}`", item.name));
+        stale.chain(gone.map(|item| format!("it lists `{}`, which is gone or damaged", item.name))).collect()
+    }
+}
+
+/// Both names are common, and `--out` may be a folder that has its own, or one that a later Haft built.
+pub fn check_is_replaceable(out: &Path) -> Result<(), Error> {
+    let signs: [(_, &[_]); 2] = [(CATALOGUE, &["\"version\"", "\"items\""]), (PAGE, &["content=\"Haft\""])];
+    for (file, signs) in signs {
+        let path = out.join(file);
+        let text = fs::read(&path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default();
+        if !text.is_empty() && !signs.iter().all(|sign| text.contains(sign)) {
+            return Err(not_ours(&path));
+        }
+        Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
+    }
+    Ok(())
+}

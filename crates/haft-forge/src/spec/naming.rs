@@ -1,0 +1,56 @@
+//! What a model's file name says of its item.
+
+use std::path::Path;
+
+use haft_core::Kind;
+
+/// Words that give a kind away. A crossbow is held like a gun.
+const WORDS: [(Kind, &str); 9] = [
+    (Kind::Quiver, "quiver"),
+    (Kind::Arrow, "arrow bolt"),
+    (Kind::Gun, "gun pistol revolver rifle musket blaster carbine smg crossbow launcher flintlock"),
+    (Kind::Bow, "bow recurve"),
+    (Kind::Shield, "shield buckler targe"),
+    (Kind::Tome, "tome book grimoire codex"),
+    (Kind::Staff, "staff spear halberd glaive pike polearm poleaxe lance trident scythe javelin naginata"),
+    (Kind::Blade, "blade sword dagger knife sabre saber katana rapier scimitar machete cutlass claymore dirk falchion"),
+    (
+        Kind::Hafted,
+        "hafted axe hatchet mace hammer club torch wand pick crowbar shovel wrench maul bat sceptre scepter",
+    ),
+];
+
+/// What to call a model's item: its file's name or, where that is `scene` or `model` as asset shops have it, its folder's.
+pub fn item_name_of(model: &Path) -> String {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    let is_generic = ["scene", "model"].iter().any(|generic| stem.eq_ignore_ascii_case(generic));
+    folder_name(model).filter(|_| is_generic).unwrap_or(stem.into_owned())
+}
+
+/// The kind that a model's file name suggests, or else its folder's.
+pub fn guess_kind_of(model: &Path) -> Option<Kind> {
+    guess_kind(&item_name_of(model)).or_else(|| guess_kind(&folder_name(model)?))
+}
+
+fn folder_name(model: &Path) -> Option<String> {
+    Some(model.canonicalize().ok()?.parent()?.file_name()?.to_string_lossy().into_owned())
+}
+
+/// The kind that a name such as `Elven_LongBow02` suggests. The last telling word wins, but what follows "of" is
+/// ignored: `dagger_of_the_axe_king` is a blade.
+pub fn guess_kind(name: &str) -> Option<Kind> {
+    let mut spaced = String::new();
+    for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        if letter.is_uppercase() && before.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase().map(|letter| if letter.is_alphabetic() { letter } else { ' ' }));
+    }
+    // Longer words also count as the end of a compound, as in "longsword", but "combat" is no bat.
+    let tells =
+        |word: &str, telling: &str| word == telling || word.ends_with(telling) && !matches!(telling, "bat" | "pike");
+    let kind_of =
+        |word: &str| WORDS.iter().find(|(_, words)| words.split(' ').any(|it| tells(word, it))).map(|entry| entry.0);
+    let words = spaced.split_whitespace().take_while(|&word| word != "of");
+    words.filter_map(|word| kind_of(word).or_else(|| kind_of(word.strip_suffix('s')?))).last()
+}
