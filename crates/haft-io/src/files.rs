@@ -98,6 +98,11 @@ fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
     fs::read(path)
 }
 
+/// Editors on Windows put a byte-order mark before text, and no model format allows for one.
+pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
 /// Refuses the files that stand in for a real one.
 pub(crate) fn check_is_content(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.is_empty() {

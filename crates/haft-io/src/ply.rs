@@ -1,11 +1,13 @@
 //! PLY, with vertex colours or with a texture as MeshLab and scanners name one.
 
+use std::io::Read;
+
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{Property, PropertyAccess, PropertyAccessResult};
 
 use crate::error::Fault;
-use crate::files::Files;
+use crate::files::{Files, without_mark};
 use crate::image::linear_colour;
 use crate::model::fan;
 use crate::textures::Textures;
@@ -75,8 +77,14 @@ impl PropertyAccess for Face {
 }
 
 pub(crate) fn read(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Model, Fault> {
-    let bad = |error| Fault::damaged(format!("bad PLY: {error}"));
-    let mut reader = Reader::new(bytes);
+    // After its first line, the parser's message is a dump of its own state.
+    let bad =
+        |error| Fault::damaged(format!("bad PLY: {error}").lines().next().unwrap_or_default().trim_end_matches('.'));
+    // The parser wants UTF-8, and a comment may be in any code page.
+    let bytes = without_mark(bytes);
+    let (header, body) = bytes.split_at(bytes.windows(10).position(|word| word == b"end_header").unwrap_or(0));
+    let header = String::from_utf8_lossy(header);
+    let mut reader = Reader::new(header.as_bytes().chain(body));
     let header = Parser::<Face>::new().read_header(&mut reader).map_err(bad)?;
     limits::check_triangles(header.elements.get("face").map_or(0, |faces| faces.count))?;
     let (mut vertices, mut faces) = (Vec::<Vertex>::new(), Vec::<Face>::new());

@@ -183,6 +183,34 @@ fn ply_colours_are_srgb_and_stl_is_read() {
 }
 
 #[test]
+fn a_binary_stl_may_start_as_a_text_one_does() {
+    // A count of ten is also a line feed.
+    let facet = [&[0; 12], bytemuck::cast_slice(&CORNERS), &[0; 2][..]].concat();
+    let file = [format!("{:80}", "solid Part1").as_bytes(), &10_u32.to_le_bytes(), &facet.repeat(10)].concat();
+    assert_eq!(read(&[("a.stl", &file)]).unwrap().model.triangle_count(), 10);
+}
+
+#[test]
+fn text_saved_on_windows_reads_as_a_clean_file() {
+    // With a byte-order mark, CRLF, and in place of `@` an accent in Latin-1.
+    let saved = |text: &str| {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        Vec::from_iter(text.bytes().map(|byte| if byte == b'@' { 0xE9 } else { byte }))
+    };
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nmtllib a.mtl\nusemtl @p@e\no @p@e\nf 1 2 3\n";
+    for (name, text) in [
+        ("a.obj", obj.to_owned()),
+        ("a.ply", PLY.replace("element vertex", "comment @p@e\nelement vertex")),
+        ("a.stl", STL.replace("solid a", "solid @p@e")),
+        ("a.fbx", fbx(100.0, 1.0, 1.0).replace("rod", "@p@e")),
+    ] {
+        let model = read(&[(name, &saved(&text)), ("a.mtl", &saved("newmtl @p@e\nKd 1 0 0\n"))]).unwrap().model;
+        assert_eq!(corners(&model.parts[0]), CORNERS, "{name}");
+        assert!(name != "a.obj" || model.materials[0].colour == Vec4::new(1.0, 0.0, 0.0, 1.0));
+    }
+}
+
+#[test]
 fn a_bad_file_gets_an_error_that_names_it_and_the_cause() {
     let text = |name, text: &str| read(&[(name, text.as_bytes())]);
     let huge = json!([{ "count": 3_000_000_000_u64, "type": "VEC3", "componentType": 5126 }]);

@@ -155,6 +155,7 @@ fn hold_shares_out_hands_and_slots_as_a_game_does() {
     let report: Value = serde_json::from_str(&haft(&folder, line).1).unwrap();
     let bones = report["items"].as_array().unwrap().iter().map(|item| item["bone"].as_str().unwrap());
     assert_eq!(Vec::from_iter(bones), ["RightHand", "LeftHand", "Spine2"]);
+    assert!(haft(&folder, "hold hero.glb items/hammer --draw 1 --out posed.glb").2.contains("nothing is drawn"));
     let crowded = format!("hold hero.glb{} --out posed.glb", " items/hammer".repeat(7));
     assert!(haft(&folder, &crowded).2.contains("no free place for `hammer`"));
 }

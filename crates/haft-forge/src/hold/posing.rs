@@ -61,6 +61,9 @@ pub fn pose(figure: &Figure, folders: &[impl AsRef<Path>], options: &HoldOptions
             posed.warnings.push(format!("no other hand reaches the second grip of `{}` in this pose", item.name));
         }
     }
+    if options.draw.is_some() && carrier.placed().all(|(_, placed)| placed.arrow.is_none()) {
+        posed.warnings.push("nothing is drawn, since that takes a bow and two hands".to_owned());
+    }
     Ok(posed)
 }
 

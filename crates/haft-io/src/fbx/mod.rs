@@ -9,7 +9,7 @@ use glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
 
 pub(crate) use self::character::character;
 use crate::error::Fault;
-use crate::files::Files;
+use crate::files::{Files, without_mark};
 use crate::image::linear_colour;
 use crate::textures::Textures;
 use crate::{Alpha, Map, Material, Model, Part, Wrap, limits};
@@ -73,7 +73,7 @@ fn load(
     warnings: &mut Vec<String>,
 ) -> Result<ufbx::SceneRoot, Fault> {
     let mut open_materials = |name: &str, _: &ufbx::OpenFileInfo| match files.read_named(name) {
-        Ok(bytes) => Some(ufbx::Stream::Read(Box::new(Cursor::new(bytes)))),
+        Ok(bytes) => Some(ufbx::Stream::Read(Box::new(Cursor::new(without_mark(&bytes).to_vec())))),
         Err(error) => {
             warnings.push(format!("the material file `{name}` was left out: {error}. Put it beside the model."));
             None
@@ -103,7 +103,7 @@ fn load(
         node_depth_limit: limits::NODE_DEPTH as u32,
         ..Default::default()
     };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| {
+    let scene = ufbx::load_memory(without_mark(bytes), options).map_err(|error| {
         let format = files.extension().to_uppercase();
         Fault::damaged(format!("bad {format}: {} {}", error.description, error.info()).trim_end())
     })?;

@@ -16,7 +16,7 @@ use percent_encoding::percent_decode_str;
 use self::document::Document;
 pub use self::write::Glb;
 use crate::error::Fault;
-use crate::files::Files;
+use crate::files::{Files, without_mark};
 use crate::textures::Textures;
 use crate::{Character, Model, limits};
 
@@ -50,7 +50,7 @@ impl<'a> Gltf<'a> {
     }
 
     fn open(bytes: &[u8], files: &'a Files) -> Result<Self, Fault> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let bytes = without_mark(bytes);
         let resolver = |uri: &str| {
             let named = |error: io::Error| io::Error::new(error.kind(), format!("its data file `{uri}`: {error}"));
             read_uri(files, uri).map_err(|error| GltfError::Io(named(error)))
