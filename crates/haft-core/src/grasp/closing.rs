@@ -109,6 +109,12 @@ impl<'a> Closing<'a> {
             .map(|far| self.motions[bone(digit, index)].transform_point3a(Vec3A::from(segment.start) + along * far))
     }
 
+    /// The way that a segment's pad faces.
+    pub fn pad(&self, digit: usize, index: usize) -> Vec3A {
+        self.motions[bone(digit, index)]
+            .transform_vector3a(self.hand.digits[digit][index].segment_from_hand.matrix3.row(0))
+    }
+
     #[inline]
     pub fn skin(&self, bone: usize) -> impl Iterator<Item = Quad> {
         // The first two segments of the thumb have far more skin than the others, and it folds.

@@ -18,6 +18,9 @@ const STARTS_OPPOSED: [[f32; 2]; 7] =
     [[0.2, 0.8], [0.5, 0.6], [0.45, 1.0], [0.8, 0.8], [0.75, 0.35], [0.1, 1.1], [0.2, 0.5]];
 const STARTS_ALONG: [[f32; 2]; 7] =
     [[0.6, 0.3], [0.75, 0.3], [0.9, 0.3], [0.6, 0.5], [0.75, 0.5], [0.9, 0.5], [0.75, 0.7]];
+/// Radians that the base starts turned by: at ease, and with the pad to a handle, so that bending wraps it.
+const EASY_TWIST: f32 = 0.3;
+const WRAPPING_TWIST: f32 = 0.75;
 /// Each stage of easing: how closely it looks, its first step in radians for each of the five angles, and its rounds.
 const EASING: [(Detail, [f32; 5], usize); 3] = [
     (Detail::ROUGH, [0.16, 0.16, 0.3, 0.25, 0.3], 2),
@@ -40,7 +43,7 @@ fn straight(hand: &Hand, values: [f32; 3]) -> DigitPose {
 
 /// Opposed and open, as when a hand is about to take something.
 pub fn out_of_the_way(hand: &Hand) -> DigitPose {
-    straight(hand, [0.5, 0.85, 0.3])
+    straight(hand, [0.5, 0.85, WRAPPING_TWIST])
 }
 
 /// Folded loosely across the palm.
@@ -59,8 +62,10 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
     // A few ways in are each closed as a finger is. The best is then eased, in all five of its angles at once.
     closing.detail = Detail::ROUGH;
     let starts = if hold.thumb == ThumbPlace::Along { STARTS_ALONG } else { STARTS_OPPOSED };
+    let twist =
+        if hold.thumb == ThumbPlace::Opposed && hold.style == Style::Fist { WRAPPING_TWIST } else { EASY_TWIST };
     let mut starts = starts.map(|[spread, lift]| {
-        let angles = thumb.closed_from(closing, [spread, lift, 0.3]);
+        let angles = thumb.closed_from(closing, [spread, lift, twist]);
         (thumb.cost(closing, angles), angles)
     });
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -139,23 +144,30 @@ impl Thumb<'_> {
         let [start, end] = closing.ends(THUMB, last);
         let heading = (end - start).normalize_or_zero();
         let above_index = (end.y - closing.ends(1, 0)[0].y) / closing.millimetre;
-        let beyond_axis = (end.x / closing.millimetre).min(8.0);
         let bends = closing.poses[THUMB].bends;
         let awkwardness = match hold.thumb {
             _ if hold.style == Style::Spine => {
-                10.0 * (1.0 - heading.z) - beyond_axis - 0.3 * (end.z / closing.millimetre).min(15.0)
+                let tip = end / closing.millimetre;
+                10.0 * (1.0 - heading.z) - tip.x.min(8.0) - 0.3 * tip.z.min(15.0)
             }
             ThumbPlace::Along => 20.0 * (1.0 - heading.y) - 0.5 * above_index.min(20.0) + 4.0 * bends[2],
-            // Round the far side, pointing down or across, and no higher than the index finger.
+            // Round to the side across from the palm with its pad inwards, pointing down or across, and no higher than the
+            // index finger.
             ThumbPlace::Opposed => {
-                4.0 * (heading.y + 0.3).abs() + 12.0 * (-heading.y - 0.65).max(0.0) + 0.1 * above_index.max(0.0)
-                    - 0.5 * beyond_axis
-                    + 1.5 * (1.0 - bends[1] - bends[2]).max(0.0)
+                let round_handle = end.x.atan2(-end.z);
+                let inwards = -start.midpoint(end).with_y(0.0).normalize_or_zero();
+                let curl = bends[1] + bends[2];
+                4.0 * (heading.y + 0.3).abs()
+                    + 12.0 * (-heading.y - 0.65).max(0.0)
+                    + 0.25 * above_index.max(0.0)
+                    + 8.0 * (1.5 - round_handle).max(0.0)
+                    + 5.0 * (0.7 - closing.pad(THUMB, last).dot(inwards)).max(0.0)
+                    + 2.0 * (curl - curl.clamp(0.8, 1.3)).abs()
             }
         };
         contact
             + awkwardness
-            + (angles[2] - 0.3).abs()
+            + (angles[2] - EASY_TWIST).abs()
             + 1.5 * (bends[2] - bends[1] - 0.5).max(0.0)
             + 10.0 * outside_range
     }

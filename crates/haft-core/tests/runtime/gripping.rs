@@ -143,6 +143,19 @@ fn firmness_loosens_one_finger_and_a_weight_eases_the_whole_hand() {
 }
 
 #[test]
+fn an_opposed_thumb_wraps_a_thick_handle_instead_of_curling_beside_it() {
+    for (body, diameter) in
+        [Body::human(), Body::of(&GOBLIN)].iter().flat_map(|body| [0.025, 0.034, 0.042].map(|it| (body, it)))
+    {
+        let holding = body.holding(Side::Right, &rod(diameter));
+        let tip = (holding.item.inverse() * body.world(&holding.pose)[body.joint("RightHandThumb4")]).translation;
+        // From the side of the wrist, past which the palm is at -90 degrees.
+        let round = tip.x.atan2(-tip.z).to_degrees();
+        assert!(round > 70.0, "{round} degrees round a handle of {diameter}");
+    }
+}
+
+#[test]
 fn a_thumb_laid_along_the_shaft_ends_higher_than_an_opposed_one() {
     let body = Body::human();
     let [opposed, along] = [ThumbPlace::Opposed, ThumbPlace::Along].map(|thumb| {
