@@ -42,6 +42,10 @@ fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
             faults.push(format!("there is no bone `{name}` at {said:.3}"));
         }
     }
+    let is_in_order = (0..).zip(&item.levels).all(|(index, level)| level.mesh == index);
+    if !is_in_order || item.levels.first().is_none_or(|finest| finest.triangles as usize != mesh.triangles.len()) {
+        faults.push("its levels of detail are not the model's".to_owned());
+    }
     let bounds = mesh.bounds();
     if (0..2).any(|corner| !bounds[corner].abs_diff_eq(item.bounds[corner], TOLERANCE)) {
         let [[low, high], [said_low, said_high]] = [bounds, item.bounds];
@@ -80,7 +84,10 @@ fn grip_faults(said: &Grip, tracer: &Tracer) -> Vec<String> {
             .map(|radius| f32::from(radius) * GripSurface::UNIT)
             .collect()
     };
-    if radii(said).into_iter().zip(radii(&found)).any(|(said, found)| differs(said, found)) {
+    let layout =
+        |grip: &Grip| grip.surface.as_ref().map(|it| (it.spacing, Vec::from_iter(it.rings.iter().map(Vec::len))));
+    let has_moved = radii(said).into_iter().zip(radii(&found)).any(|(said, found)| differs(said, found));
+    if has_moved || said.surface.is_some() && layout(said) != layout(&found) {
         faults.push("has a surface that is not the mesh's".to_owned());
     }
     faults

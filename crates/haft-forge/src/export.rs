@@ -8,7 +8,7 @@ use crate::bake::Maps;
 use crate::bow;
 use crate::levels::{chain, triangle_count};
 use crate::pipeline::Low;
-use crate::set::Suffix;
+use crate::set::{Suffix, checksum};
 use crate::source::{Layer, Source};
 use crate::spec::Budget;
 use crate::surface::Surface;
@@ -44,7 +44,7 @@ pub fn export(item: &mut Item, folder: &str, low: &Low, maps: Maps, source: &Sou
     let path = |suffix: Suffix| format!("{folder}/{}", suffix.after(&item.name));
     let mut files = vec![(Suffix::MODEL.after(&item.name), glb.into_bytes())];
     (item.files.model, item.files.proof) = (path(Suffix::MODEL), path(Suffix::PROOF));
-    item.files.checksum = blake3::hash(&files[0].1).to_hex()[..16].to_owned();
+    item.files.checksum = checksum(&files[0].1);
     if budget.compress {
         let maps = model.images.iter().zip(CONTENTS).zip(Suffix::MAPS);
         files.extend(maps.map(|((image, content), suffix)| (suffix.after(&item.name), image.to_ktx2(content))));

@@ -53,7 +53,7 @@ pub fn build(spec: &Spec, on_stage: impl Fn(Stage) + Sync) -> Result<Built, Erro
     }
     warnings.extend(short_arrow_warning(&item));
     let report = Report { item, figures, kit, warnings };
-    Ok(Built { record: Record::new(spec, inputs, &report), report, files })
+    Ok(Built { record: Record::new(spec, inputs, &report, &files), report, files })
 }
 
 /// One model, built.

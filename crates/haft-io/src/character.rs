@@ -84,7 +84,7 @@ impl Character {
 }
 
 fn decode(bytes: &[u8], files: Files) -> Result<Character, Fault> {
-    files::check_is_content(bytes)?;
+    files::check_is_content(bytes, &files.extension())?;
     let mut warnings = Vec::new();
     let converted;
     let bytes = match files.extension().as_str() {

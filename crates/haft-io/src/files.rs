@@ -15,6 +15,17 @@ const USUAL_FOLDERS: [&str; 3] = [".", "textures", "../textures"];
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
+/// How files start, and the extensions that suit each.
+const SIGNATURES: [(&[u8], &[&str]); 7] = [
+    (b"glTF\x02", &["glb", "gltf", "vrm"]),
+    (b"Kaydara FBX Binary", &["fbx"]),
+    (b"; FBX", &["fbx"]),
+    (b"ply\n", &["ply"]),
+    (b"ply\r", &["ply"]),
+    (b"PK\x03\x04", &["zip"]),
+    (b"BLENDER-", &["blend"]),
+];
+
 /// One model's files. Remembers each path that it touches.
 pub(crate) struct Files {
     model: PathBuf,
@@ -41,7 +52,7 @@ impl Files {
     /// Reads a file as the model names it, which may be by a path on the machine that saved the model.
     pub fn read_named(&self, reference: &str) -> io::Result<Vec<u8>> {
         let folder = self.model.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let reference = PathBuf::from(reference.replace('\\', "/"));
+        let reference = PathBuf::from(reference.trim_matches('"').replace('\\', "/"));
         let name = reference.file_name().unwrap_or_default();
         let nearby = USUAL_FOLDERS.iter().map(|usual| Path::new(usual).join(name));
         // On Windows, only asking after a share on the artist's network would contact it, and wait.
@@ -73,17 +84,25 @@ impl Files {
 /// The file at a path, or else one whose path differs only as Windows and macOS allow: in case, or in whether an accent
 /// is a character of its own.
 pub fn locate(path: &Path) -> Option<PathBuf> {
-    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
     let found = path.components().try_fold(PathBuf::new(), |folder, step| {
         let exact = folder.join(step);
         if exact.exists() || !matches!(step, Component::Normal(_)) {
             return Some(exact);
         }
-        let (wanted, entries) = (folded(step.as_os_str()), fs::read_dir(Path::new(".").join(&folder)).ok()?);
-        let name = entries.flatten().map(|entry| entry.file_name()).filter(|name| folded(name) == wanted).min()?;
+        let entries = fs::read_dir(Path::new(".").join(&folder)).ok()?;
+        let name =
+            entries.flatten().map(|entry| entry.file_name()).filter(|name| is_alike(name, step.as_os_str())).min()?;
         Some(folder.join(name))
     });
     found.filter(|path| path.is_file())
+}
+
+/// A letter that was saved in some old code page is read as the replacement character, and stands for any accent.
+fn is_alike(name: &OsStr, wanted: &OsStr) -> bool {
+    let [name, wanted] = [name, wanted].map(|it| Vec::from_iter(it.to_string_lossy().to_lowercase().nfc()));
+    let agree =
+        |(own, wanted): (&char, &char)| own == wanted || *wanted == char::REPLACEMENT_CHARACTER && !own.is_ascii();
+    name.len() == wanted.len() && name.iter().zip(&wanted).all(agree)
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
@@ -104,12 +123,17 @@ pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
 }
 
 /// Refuses the files that stand in for a real one.
-pub(crate) fn check_is_content(bytes: &[u8]) -> Result<(), Fault> {
+pub(crate) fn check_is_content(bytes: &[u8], extension: &str) -> Result<(), Fault> {
     if bytes.is_empty() {
         return Err(Fault::new("the file is empty", "export or download it again"));
     }
     if bytes.starts_with(LFS_POINTER) {
         return Err(Fault::new("the file is a Git LFS pointer, not the model", "run `git lfs pull`"));
     }
-    Ok(())
+    match SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
+        Some((_, suited)) if !suited.contains(&extension) => {
+            Err(Fault::new(format!("it is a `.{}` file, named `.{extension}`", suited[0]), "give it its own extension"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -26,6 +26,19 @@ fn reader<'a>(bytes: &'a [u8], name: &str) -> image::ImageResult<ImageReader<Cur
     Ok(ImageReader::with_format(Cursor::new(bytes), format))
 }
 
+/// The decoder fills in the rest of a JPEG that is cut short with grey, and says nothing.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    let Some(mut rest) = bytes.strip_prefix(b"\xFF\xD8") else { return false };
+    // The segments before the scan are stepped over, as a thumbnail in one has an end of its own.
+    while let [0xFF, marker @ ..=0xFE, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|pair| pair == b"\xFF\xD9")
+}
+
 impl Image {
     /// A picture whose texel in column `x` of row `y` is `texel(x, y)`.
     pub fn from_fn(width: usize, height: usize, texel: impl Fn(usize, usize) -> [u8; 4]) -> Self {
@@ -50,6 +63,9 @@ impl Image {
     pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Self, Box<dyn std::error::Error>> {
         if bytes.starts_with(KTX2_MAGIC) {
             return Ok(Self::transcode(bytes)?);
+        }
+        if is_cut_jpeg(bytes) {
+            return Err("it is cut short".into());
         }
         let mut reader = reader(bytes, name)?;
         let mut limits = image::Limits::no_limits();

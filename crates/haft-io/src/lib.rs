@@ -66,7 +66,7 @@ pub fn read_bytes(bytes: &[u8], path: &Path) -> Result<Import, Error> {
 }
 
 fn decode(bytes: &[u8], files: Files) -> Result<Import, Fault> {
-    files::check_is_content(bytes)?;
+    files::check_is_content(bytes, &files.extension())?;
     let mut textures = Textures::default();
     let mut warnings = Vec::new();
     let mut model = match files.extension().as_str() {
@@ -83,5 +83,6 @@ fn decode(bytes: &[u8], files: Files) -> Result<Import, Fault> {
     model.parts.retain(|part| !part.triangles.is_empty());
     model.validate()?;
     warnings.extend(textures.decode_into(&mut model));
+    warnings.extend(model.uv_warning());
     Ok(Import { model, warnings, files: files.into_touched() })
 }

@@ -67,6 +67,14 @@ impl Material {
         }
     }
 
+    pub(crate) fn is_finite(&self) -> bool {
+        let maps = [self.colour_map, self.roughness_map, self.metalness_map, self.normal_map, self.emission_map];
+        self.colour.is_finite()
+            && self.emission.is_finite()
+            && Vec3::new(self.roughness, self.metalness, self.normal_scale).is_finite()
+            && maps.iter().flatten().all(|map| map.image_from_uv.is_finite())
+    }
+
     /// The same material, in a model where its images start at `first`.
     pub(crate) fn with_images_from(mut self, first: usize) -> Self {
         let Self {

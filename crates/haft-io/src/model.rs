@@ -93,7 +93,27 @@ impl Model {
             ));
         }
         limits::check_triangles(self.triangle_count())?;
+        if let Some(material) = self.materials.iter().find(|material| !material.is_finite()) {
+            let cause = format!("a number in its material `{}` is NaN or infinite", material.name);
+            return Err(Fault::new(cause, "mend that material, and export the model again"));
+        }
         self.parts.iter().try_for_each(Part::validate)
+    }
+
+    /// Exporters do leave such faults on a few faces, so they do not stop a build.
+    pub(crate) fn uv_warning(&self) -> Option<String> {
+        let lacks_uvs = |part: &&Part| {
+            let material = &self.materials[part.material];
+            let is_sound = |uvs: &Vec<Vec2>| !uvs.is_empty() && uvs.iter().all(|uv| uv.is_finite());
+            [material.colour_map, material.normal_map]
+                .iter()
+                .flatten()
+                .any(|map| !part.uv_sets.get(map.uv_set).is_some_and(is_sound))
+        };
+        let name = &self.materials[self.parts.iter().find(lacks_uvs)?.material].name;
+        Some(format!(
+            "the UVs that the material `{name}` reads are missing or NaN. Unwrap its faces, and export it again."
+        ))
     }
 }
 
@@ -138,7 +158,13 @@ impl Part {
             return Err(Fault::damaged(format!("a face uses vertex {index}, but its mesh has only {count}")));
         }
         if !self.positions.iter().all(|position| position.is_finite()) {
-            return Err(Fault::new("a vertex is at NaN or infinity", "delete that vertex and export the model again"));
+            return Err(Fault::new(
+                "a vertex is at NaN or infinity",
+                "delete it, or mend the node or bone that moves it, and export the model again",
+            ));
+        }
+        if !self.colours.iter().all(|colour| colour.is_finite()) {
+            return Err(Fault::new("a vertex's colour is NaN or infinite", "paint it, and export the model again"));
         }
         let lengths = [self.normals.len(), self.tangents.len(), self.colours.len(), self.influences.len()];
         if lengths.into_iter().chain(self.uv_sets.iter().map(Vec::len)).any(|length| length != 0 && length != count) {

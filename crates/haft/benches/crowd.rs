@@ -1,15 +1,17 @@
 //! What the runtime costs on one core: `cargo bench`.
 //!
 //! A crowd of mannequins each hold a bow, draw it with the other hand, and wear a sword and a quiver. The engine's own
-//! work, which is to animate them and say where four of their joints are, is done beforehand and not timed.
+//! work, which is to animate them, is not timed. They are posed twice: by the parts alone, for an engine that has its own
+//! IK and knows where its joints are, and then by a `Carrier`, which does both.
 
 use std::alloc::System;
 use std::error::Error;
 use std::hint::black_box;
+use std::sync::Arc;
 use std::time::Instant;
 
 use glam::{Affine3A, Vec3};
-use haft_core::{Archery, Hold, Item, Local, Rig, RigFile, Side};
+use haft_core::{Action, Archery, Carrier, Fit, Hold, Item, Local, Place, Rig, RigFile, Side};
 use haft_forge::{Quality, Spec};
 use haft_io::Character;
 use haft_samples::Physique;
@@ -40,6 +42,16 @@ fn median_time(runs: usize, mut job: impl FnMut()) -> f64 {
     1e3 * times[runs / 2].as_secs_f64()
 }
 
+fn time_frames(by: &str, mut frame: impl FnMut()) {
+    let mut allocations = 0;
+    let time = median_time(FRAMES, || {
+        let region = Region::new(ALLOCATOR);
+        frame();
+        allocations += region.change().allocations + region.change().reallocations;
+    });
+    println!("{CROWD} archers, by {by}: {time:.3} ms a frame, with {allocations} allocations in {FRAMES} frames");
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     haft_samples::write_set(folder.path())?;
@@ -54,7 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let find_anatomy = || Rig::new(&character.joints, &character.skin, &RigFile::default());
     println!("finding and measuring a rig: {:.1} ms", median_time(9, || drop(black_box(find_anatomy()))));
-    let rig = find_anatomy()?;
+    let rig = Arc::new(find_anatomy()?);
     for item in &items {
         let (hand, hold) = (rig.hand(Side::Right)?, Hold::of(item, 0).ok_or("no grip")?);
         println!(
@@ -78,9 +90,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut crowd: Vec<_> = (0..CROWD).map(archer).collect();
 
-    let mut allocations = 0;
-    let frame = median_time(FRAMES, || {
-        let region = Region::new(ALLOCATOR);
+    time_frames("the parts", || {
         for Archer { pose, joints, archery } in &mut crowd {
             on_bow.apply(pose, 1.0);
             on_string.apply(pose, 1.0);
@@ -90,8 +100,20 @@ fn main() -> Result<(), Box<dyn Error>> {
             black_box((model_from_bow, shape.skin(&bent), archery.arrow(), &pose));
             black_box([0, 1].map(|item| stowed[item].model_from_item(joints[2 + item], 0.0)));
         }
-        allocations += region.change().allocations + region.change().reallocations;
     });
-    println!("{CROWD} archers: {frame:.3} ms a frame, with {allocations} allocations in {FRAMES} frames");
+
+    let fit = |item: &Item| Arc::new(Fit::new(rig.clone(), Arc::new(item.clone())));
+    let (mut carrier, mut action) = (Carrier::new(rig.clone()), Action::default());
+    carrier.carry(&[(fit(bow), Place::Drawn), (fit(&items[1]), Place::Stowed)], Side::Right);
+    action.is_string_held = true;
+    // The first frame solves the grasps, which the rest share.
+    carrier.place(&mut character.node_pose.clone(), &action, 0.0);
+    let mut carriers = vec![carrier; CROWD];
+    time_frames("a carrier", || {
+        for (carrier, Archer { pose, .. }) in carriers.iter_mut().zip(&mut crowd) {
+            carrier.place(pose, &action, 1.0 / 60.0);
+            Side::BOTH.into_iter().for_each(|side| carrier.close_fingers(pose, side));
+        }
+    });
     Ok(())
 }

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use miette::miette;
 use serde_json::json;
 
-use crate::{Outcome, complain, counted};
+use crate::{Outcome, complain, counted, say};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
@@ -23,7 +23,7 @@ pub struct Arguments {
     /// The kind of any bare models [default: guessed from their names].
     #[arg(long)]
     pub kind: Option<Kind>,
-    /// Build even the items that are up to date, and replace another spec's item of the same name.
+    /// Build even the items that are up to date, and replace another spec's item of the same name or a changed GLB.
     #[arg(long)]
     pub force: bool,
     /// Take a quick look, with a small mesh and small maps.
@@ -50,15 +50,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
 /// One bad item does not stop the rest.
 pub fn once(arguments: &Arguments, force: bool) -> Outcome {
     let output = Output::new(&arguments.out);
+    let output = if force { output.forced() } else { output };
     let (mut entries, mut failed, mut unchanged) = (Vec::new(), Vec::new(), 0);
     for (path, spec) in jobs(arguments) {
         let current = spec.as_ref().ok().filter(|_| !force).and_then(|spec| output.current(spec));
         let was_current = current.is_some();
         let result = spec.and_then(|spec| match current {
             Some(report) => judged(&report, &spec, arguments.strict).map(|()| report),
-            None => {
-                refuse_namesake(&spec, &output, arguments.force).and_then(|()| build(&spec, &output, arguments.strict))
-            }
+            None => build(&spec, &output, arguments.strict),
         });
         entries.push(match result {
             Ok(report) => {
@@ -78,10 +77,10 @@ pub fn once(arguments: &Arguments, force: bool) -> Outcome {
     eprintln!("{} built, {unchanged} unchanged, {} failed", counted(built, "item"), failed.len());
     failed.iter().for_each(|path| eprintln!("  failed: {path}"));
     if arguments.json {
-        println!("{:#}", json!({ "items": entries }));
+        say(format!("{:#}", json!({ "items": entries })));
     }
     if let Some(page) = page?.filter(|_| !arguments.json) {
-        println!("Open {}", page.display());
+        say(format!("Open {}", page.display()));
     }
     Ok(failed.is_empty())
 }
@@ -155,16 +154,6 @@ fn spec_for(path: &Path, arguments: &Arguments) -> miette::Result<Spec> {
         if is_toml { Spec::load(path)? } else { Spec::new(path, crate::init::kind_of(path, arguments.kind)?) };
     spec.quality = if arguments.draft { Quality::Draft } else { Quality::Final };
     Ok(spec)
-}
-
-/// The same fault as [`refuse_shared_names`] finds, when the other item came from an earlier run.
-fn refuse_namesake(spec: &Spec, output: &Output, force: bool) -> miette::Result<()> {
-    let Some(other) = output.namesake(spec).filter(|_| !force) else { return Ok(()) };
-    let (other, own, name) = (other.display(), spec.path().display(), &spec.name);
-    Err(miette!(
-        help = "rename one of them, or replace the first with `--force`",
-        "{other} and {own} are both called `{name}`"
-    ))
 }
 
 /// Names that differ only in case share a folder on Windows and macOS.

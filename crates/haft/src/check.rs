@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use haft_forge::Output;
 use serde_json::json;
 
-use crate::{Outcome, counted};
+use crate::{Outcome, counted, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,13 +31,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let unsound = checked.iter().filter(|(_, faults)| !faults.is_empty()).count();
     if arguments.json {
         let entries = checked.iter().map(|(folder, faults)| json!({ "path": folder, "faults": faults }));
-        println!("{:#}", json!({ "items": Vec::from_iter(entries) }));
+        say(format!("{:#}", json!({ "items": Vec::from_iter(entries) })));
     } else {
         for (folder, faults) in &checked {
-            println!("{} {folder}", if faults.is_empty() { "ok  " } else { "FAIL" });
-            faults.iter().for_each(|fault| println!("       {fault}"));
+            say(format!("{} {folder}", if faults.is_empty() { "ok  " } else { "FAIL" }));
+            faults.iter().for_each(|fault| say(format!("       {fault}")));
         }
-        println!("{} checked, {unsound} to build again", counted(folders.len(), "item"));
+        say(format!("{} checked, {unsound} to build again", counted(folders.len(), "item")));
     }
     Ok(unsound == 0)
 }

@@ -6,7 +6,7 @@ use haft_forge::{Figure, HoldOptions, Output};
 
 use miette::miette;
 
-use crate::{Outcome, build};
+use crate::{Outcome, build, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if is_built {
         let lineup = arguments.out.join("set.png");
         Output::new(&out).write_lineup(&lineup)?;
-        println!("Open {}", lineup.display());
+        say(format!("Open {}", lineup.display()));
         dress_mannequins(&arguments.out, &out)?;
     }
     Ok(is_built)
@@ -53,7 +53,7 @@ fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
             (Some(if draw.is_some() { "draw" } else { "idle" }.to_owned()), 1.0, draw);
         let folders = Vec::from_iter(carried.iter().map(|item| items.join(item)));
         let report = Figure::load(&body)?.hold(&folders, &options, &folder.join(format!("{name}.glb")))?;
-        println!("Open {}", report.picture.display());
+        say(format!("Open {}", report.picture.display()));
     }
     Ok(())
 }

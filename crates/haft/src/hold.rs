@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use haft_core::Side;
 use haft_forge::{Carried, Figure, HoldOptions, HoldReport};
 
-use crate::Outcome;
+use crate::{Outcome, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let report = Figure::load(&arguments.rig)?.hold(&arguments.items, &options, &arguments.out)?;
     report.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.rig.display()));
     if arguments.json {
-        println!("{:#}", serde_json::json!(report));
+        say(format!("{:#}", serde_json::json!(report)));
     } else {
         print(&report);
     }
@@ -69,8 +69,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn print(report: &HoldReport) {
     for Carried { name, bone, translation, rotation, scale, contacts, .. } in &report.items {
-        println!("{name} follows {bone}: translation {translation:.5}, rotation {rotation:.5}, scale {scale:.5}");
-        contacts.iter().for_each(|contact| println!("  the {} hand {contact}", contact.hand));
+        say(format!("{name} follows {bone}: translation {translation:.5}, rotation {rotation:.5}, scale {scale:.5}"));
+        contacts.iter().for_each(|contact| say(format!("  the {} hand {contact}", contact.hand)));
     }
-    println!("Open {}", report.picture.display());
+    say(format!("Open {}", report.picture.display()));
 }

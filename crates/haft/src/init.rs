@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use haft_core::Kind;
-use haft_forge::SPEC_SUFFIX;
+use haft_forge::{SPEC_SUFFIX, Spec};
 use miette::miette;
 
-use crate::{Outcome, complain};
+use crate::{Outcome, complain, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +42,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
 fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
     let path = model.with_file_name(format!("{}{SPEC_SUFFIX}", haft_forge::item_name_of(model)));
     if path.exists() {
-        println!("Kept {}", path.display());
+        say(format!("Kept {}", path.display()));
+        let is_other = |spec: &Spec| spec.source.canonicalize().ok() != model.canonicalize().ok();
+        if let Some(Spec { source, .. }) = Spec::load(&path).ok().filter(is_other) {
+            eprintln!("warning: {}: that spec is for {}. Rename one of them.", model.display(), source.display());
+        }
         return Ok(());
     }
     let (text, warnings) = haft_forge::draft_spec(model, kind_of(model, kind)?)?;
@@ -54,7 +58,7 @@ fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
             path.display()
         )
     })?;
-    println!("Wrote {}", path.display());
+    say(format!("Wrote {}", path.display()));
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod init;
 mod rig;
 mod watch;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -70,15 +71,25 @@ fn main() -> ExitCode {
         Command::Hold(arguments) => hold::run(&arguments),
         Command::Rig(arguments) => rig::run(&arguments),
         Command::Schema => {
-            print!("{}", include_str!("spec.schema.json"));
+            say(include_str!("spec.schema.json").trim_end());
             Ok(true)
         }
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Arguments::command(), "haft", &mut std::io::stdout());
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "haft", &mut script);
+            say(String::from_utf8_lossy(&script).trim_end());
             Ok(true)
         }
     };
     if outcome.inspect_err(complain).unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Prints a line of the result. Where `println!` would panic, on a full disk or a closed pipe, this ends the program.
+fn say(line: impl std::fmt::Display) {
+    if let Err(error) = writeln!(std::io::stdout(), "{line}") {
+        eprintln!("error: standard output: {error}");
+        std::process::exit(1);
+    }
 }
 
 fn complain(error: &miette::Report) {

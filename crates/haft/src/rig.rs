@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use haft_forge::Figure;
 
-use crate::Outcome;
+use crate::{Outcome, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,8 +23,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let mut figure = Figure::load(&arguments.file)?;
     figure.warnings().iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.file.display()));
     arguments.clips.iter().try_for_each(|path| figure.add_clips(path))?;
-    print!("{}", figure.describe());
-    println!("# Clips: {:?}", Vec::from_iter(figure.clips()));
+    say(format!("{}# Clips: {:?}", figure.describe(), Vec::from_iter(figure.clips())));
     if let Some(out) = &arguments.out {
         figure.save(out)?;
         eprintln!("Wrote {}", out.display());

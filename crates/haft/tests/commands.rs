@@ -106,7 +106,7 @@ fn an_item_of_that_name_from_an_earlier_run_is_replaced_only_by_force() {
     fs::write(folder.path().join("hammer.obj"), hammer()).unwrap();
     assert!(haft(&folder, "build set/hammer.obj --draft --out items").0);
     let (succeeded, _, said) = haft(&folder, "build hammer.obj --draft --out items");
-    assert!(!succeeded && said.contains("hammer.obj and hammer.obj are both called"), "{said}");
+    assert!(!succeeded && said.matches("hammer.obj").count() >= 2 && said.contains("are both called"), "{said}");
     assert!(haft(&folder, "build hammer.obj --draft --out items --force").0);
     // A spec for the same model is the same item, and so is one whose files have moved.
     assert!(haft(&folder, "init hammer.obj").0 && haft(&folder, "build hammer.haft.toml --draft --out items").0);
@@ -149,6 +149,30 @@ fn armoury() -> TempDir {
 }
 
 #[test]
+fn damaged_data_are_named_by_check_and_by_hold() {
+    let folder = armoury();
+    let path = folder.path().join("items/hammer/hammer.sockets.json");
+    let sound: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    for (pointer, value, cause, can_be_held) in [
+        ("/grips", "[]", "no grip", false),
+        ("/grips/0/axis", "[0, 0, 0]", "no axis", false),
+        ("/grips/0/point", "[1e39, 0, 0]", "no place", false),
+        ("/kind", "\"bow\"", "its kind", false),
+        ("/version", "2", "later Haft", false),
+        ("/levels/0/mesh", "99", "levels of detail", true),
+        ("/grips/0/surface/rings", "[]", "not the mesh's", true),
+    ] {
+        let mut damaged = sound.clone();
+        *damaged.pointer_mut(pointer).unwrap() = serde_json::from_str(value).unwrap();
+        fs::write(&path, damaged.to_string()).unwrap();
+        let (succeeded, said, _) = haft(&folder, "check items/hammer");
+        assert!(!succeeded && said.contains(cause), "{pointer}: {said}");
+        let (succeeded, _, said) = haft(&folder, "hold hero.glb items/hammer --out posed.glb");
+        assert!(succeeded == can_be_held && (succeeded || said.contains("hammer.sockets.json")), "{pointer}: {said}");
+    }
+}
+
+#[test]
 fn hold_shares_out_hands_and_slots_as_a_game_does() {
     let folder = armoury();
     let line = "hold hero.glb items/hammer items/hammer items/hammer --out posed.glb --json";
@@ -173,6 +197,7 @@ fn hold_and_rig_never_write_over_what_they_are_made_from() {
     fs::write(path("skin.gltf"), document.to_string()).unwrap();
     fs::write(path("skin.bin"), &hero[text_end + 8..]).unwrap();
     fs::copy(path("items/hammer/hammer.png"), path("skin.png")).unwrap();
+    fs::write(path("art.png"), "mine").unwrap();
     fs::copy(path("hero.glb"), path("walk.glb")).unwrap();
     fs::copy(path("items/hammer/hammer.glb"), path("maul.glb")).unwrap();
     assert!(haft(&folder, "build maul.glb --draft --out items").0);
@@ -183,6 +208,7 @@ fn hold_and_rig_never_write_over_what_they_are_made_from() {
         ("hold hero.glb items/hammer --out items/hammer/hammer.glb", "items/hammer/hammer.glb"),
         ("hold hero.glb items/maul --out maul.glb", "maul.glb"),
         ("hold hero.glb items/hammer --out set/hammer.haft.toml", "set/hammer.haft.toml"),
+        ("hold hero.glb items/hammer --out art.glb", "art.png"),
         ("rig hero.glb walk.glb --out walk.glb", "walk.glb"),
     ] {
         let (before, (succeeded, _, said)) = (fs::read(path(file)).unwrap(), haft(&folder, line));
@@ -336,6 +362,16 @@ fn a_full_disk_leaves_the_item_as_it_was() {
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("disk has room"));
     assert_eq!(fs::read(folder.path().join("out/item0/item0.glb")).unwrap(), before);
     assert_sound(&folder, 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error_and_no_panic() {
+    let folder = armoury();
+    for line in ["schema", "completions bash", "check items", "rig hero.glb"] {
+        let output = command(folder.path(), line).stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+        assert!(output.status.code() == Some(1) && output.stderr.starts_with(b"error: standard output"), "{line}");
+    }
 }
 
 #[test]

@@ -65,10 +65,12 @@ fn a_drawn_string_shows_when_only_the_nock_is_in_view() {
     let archer = at_full_draw(&mut game, "human.glb", "draw");
     let (nock, string) = (nock(&game, archer).0, game.meshes(game.named(archer, "bow"))[0]);
     let lens = Projection::from(PerspectiveProjection { fov: 0.2, ..default() });
-    game.camera(UVec2::splat(64), (lens, Transform::from_translation(nock - Vec3::X * 0.4).looking_at(nock, Vec3::Y)));
+    let place = Transform::from_translation(nock - Vec3::X * 0.4).looking_at(nock, Vec3::Y);
+    let camera = game.camera(UVec2::splat(64), (lens, place));
     game.tick(2);
     assert!(game.get::<ViewVisibility>(string).get());
-    game.edit::<Carrying>(archer).string_held = false;
-    game.tick(30);
+    // It is still culled from a view that passes behind the nock.
+    game.edit::<Transform>(camera).translation.z -= 0.3;
+    game.tick(2);
     assert!(!game.get::<ViewVisibility>(string).get());
 }

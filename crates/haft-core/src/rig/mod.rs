@@ -109,10 +109,10 @@ impl Rig {
         let arms = body::arms(&tree, &hands, file)?;
         let torso = body::torso(&tree, skin, &hands, &arms, file)?;
         let item_scale = file.item_scale.unwrap_or_else(|| fitting_scale(first.breadth));
-        if !(item_scale.is_finite() && item_scale > 0.0) {
+        if !(1e-6..=1e6).contains(&item_scale) {
             return Err(RigError::new(
                 format!("`item_scale` is {item_scale}"),
-                format!("give a factor above zero in {RIG_FILE}"),
+                format!("give a factor from a millionth to a million in {RIG_FILE}"),
             ));
         }
         Ok(Self { tree, hands, arms, torso, item_scale })

@@ -17,7 +17,7 @@ pub use self::figure::Figure;
 use self::figure::{check_is_glb, rig_error, write};
 use self::posing::{Posed, Prop};
 use crate::Error;
-use crate::set::files_behind;
+use crate::set::{files_behind, not_ours};
 
 /// The one-frame clip that holds the solved fingers.
 const GRIP_CLIP: &str = "haft_grip";
@@ -79,6 +79,10 @@ impl Figure {
             (out.with_extension("png"), Vec::from_iter(folders.iter().flat_map(|it| files_behind(it))));
         check_is_glb(out)?;
         [out, &picture].into_iter().try_for_each(|path| self.check_is_no_input(path, &of_items))?;
+
+        if std::fs::read(&picture).is_ok_and(|old| !picture::is_sheet(&old)) {
+            return Err(not_ours(&picture));
+        }
 
         let posed = posing::pose(self, folders, options)?;
         let motions = self.character.motions(&posed.pose);

@@ -126,7 +126,7 @@ impl Prop {
         let model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
         let bone_motions = vec![Affine3A::IDENTITY; item.bow.map_or(0, |bow| bow.bone_points().len())];
         let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
-        if model.bones.len() != bone_motions.len() || !is_in_order || item.grips.is_empty() {
+        if model.bones.len() != bone_motions.len() || !is_in_order {
             return Err(Error::new(folder, "its model and its data disagree", "build it again"));
         }
         let (name, slot) = (item.name.clone(), home.map(|home| home.slot));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use haft_core::Item;
+use haft_core::{Grip, Item, Kind};
 
 use super::listing::{CATALOGUE, PAGE};
 use super::record::{self, Record};
@@ -49,7 +49,35 @@ pub fn load_item(folder: &Path) -> Result<Item, Error> {
     let text =
         fs::read_to_string(&path).map_err(|error| Error::new(&path, error, "name a folder that `haft build` made"))?;
     Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
-    serde_json::from_str(&text).map_err(|error| Error::new(&path, error, "build the item again"))
+    let item: Item = serde_json::from_str(&text).map_err(|error| Error::new(&path, error, "build the item again"))?;
+    let fault = item.with_kit().find_map(fault_in);
+    fault.map_or(Ok(item), |cause| Err(Error::new(&path, cause, "build the item again")))
+}
+
+/// What no build writes, and nothing can use.
+fn fault_in(item: &Item) -> Option<&'static str> {
+    let is_sound = |grip: &Grip| (grip.axis.length() - 1.0).abs() < 0.01 && grip.item_from_grip().is_finite();
+    let faults = [
+        (item.grips.is_empty(), "it has no grip"),
+        (!item.grips.iter().all(is_sound), "a grip has no place or no axis"),
+        (item.bow.is_some() != (item.kind == Kind::Bow), "its kind and its `bow` disagree"),
+    ];
+    faults.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))
+}
+
+/// What an item's data say of its GLB's bytes.
+pub fn checksum(glb: &[u8]) -> String {
+    blake3::hash(glb).to_hex()[..16].to_owned()
+}
+
+/// A GLB in the folder that someone has worked on since it was built: one that has changed, and is still a model.
+pub fn reworked_model(folder: &Path) -> Option<PathBuf> {
+    let item = load_item(folder).ok()?;
+    item.with_kit().find_map(|part| {
+        let path = in_folder(folder, &part.files.model);
+        let bytes = fs::read(&path).ok()?;
+        (checksum(&bytes) != part.files.checksum && haft_io::read_bytes(&bytes, &path).is_ok()).then_some(path)
+    })
 }
 
 /// An item's own files, and those that it was built from.
@@ -71,6 +99,6 @@ pub fn made_in(folder: &Path, name: &str) -> Vec<String> {
 }
 
 /// The models, proofs and maps of an item and its kit.
-pub fn named_by(item: &Item, folder: &Path) -> Vec<PathBuf> {
+fn named_by(item: &Item, folder: &Path) -> Vec<PathBuf> {
     item.with_kit().flat_map(|part| part.files.all()).map(|file| in_folder(folder, file)).collect()
 }

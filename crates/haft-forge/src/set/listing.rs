@@ -57,10 +57,12 @@ pub fn check_is_replaceable(out: &Path) -> Result<(), Error> {
     for (file, signs) in signs {
         let path = out.join(file);
         let text = fs::read(&path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default();
-        if !text.is_empty() && !signs.iter().all(|sign| text.contains(sign)) {
+        Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
+        // A catalogue that a merge has broken is still Haft's. Sound JSON of another shape is not.
+        let is_other_json = serde_json::from_str::<Catalogue>(&text).is_err_and(|error| error.is_data());
+        if !text.is_empty() && (is_other_json || !signs.iter().all(|sign| text.contains(sign))) {
             return Err(not_ours(&path));
         }
-        Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod files;
 mod find;
 mod folder;
+mod guard;
 mod listing;
 mod page;
 mod record;
@@ -14,8 +15,9 @@ use std::path::{Path, PathBuf};
 use self::files::json;
 pub use self::files::replace_file;
 pub use self::find::{find_models, find_specs};
-pub use self::folder::{Suffix, files_behind, in_folder, is_item_name, load_item};
-use self::folder::{made_in, named_by};
+use self::folder::made_in;
+pub use self::folder::{Suffix, checksum, files_behind, in_folder, is_item_name, load_item};
+pub use self::guard::not_ours;
 use self::listing::{CATALOGUE, Listing, PAGE};
 pub use self::record::{Record, Stamp};
 use crate::{Built, Error, Report, Spec};
@@ -24,17 +26,27 @@ const LOCK: &str = ".haft-lock";
 
 /// The folder that items are built into.
 #[derive(Clone, Debug)]
-pub struct Output(PathBuf);
+pub struct Output {
+    folder: PathBuf,
+    is_forced: bool,
+}
 
 impl Output {
     /// The folder need not exist yet.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self(folder.into())
+        Self { folder: folder.into(), is_forced: false }
+    }
+
+    /// The same folder, in which [`Output::save`] may replace another spec's item of the same name, and a GLB that has
+    /// been worked on since it was built.
+    #[must_use]
+    pub fn forced(self) -> Self {
+        Self { is_forced: true, ..self }
     }
 
     /// The folders in it that hold an item, in order of their names.
     pub fn item_folders(&self) -> Result<Vec<PathBuf>, Error> {
-        let entries = fs::read_dir(&self.0).map_err(|error| Error::reading(&self.0, error))?.flatten();
+        let entries = fs::read_dir(&self.folder).map_err(|error| Error::reading(&self.folder, error))?.flatten();
         let has_item = |entry: &fs::DirEntry| {
             entry.path().join(Suffix::SOCKETS.after(&entry.file_name().to_string_lossy())).is_file()
         };
@@ -45,16 +57,9 @@ impl Output {
 
     /// The last build's report, if nothing that the item is made from has changed since and its files are all there.
     pub fn current(&self, spec: &Spec) -> Option<Report> {
-        let folder = self.0.join(&spec.name);
-        let record = Record::load(&folder).filter(|record| record.is_current(spec))?;
-        let item = load_item(&folder).ok()?;
-        let is_whole = named_by(&item, &folder).iter().all(|file| file.is_file());
-        is_whole.then(|| record.into_report(item))
-    }
-
-    /// The spec or model of another item with this spec's name, if that item is in the folder and would be replaced.
-    pub fn namesake(&self, spec: &Spec) -> Option<PathBuf> {
-        Record::load(&self.0.join(&spec.name))?.namesake(spec, &self.0)
+        let folder = self.folder.join(&spec.name);
+        let record = Record::load(&folder).filter(|record| record.is_current(spec) && record.is_whole(&folder))?;
+        Some(record.into_report(load_item(&folder).ok()?))
     }
 
     /// Builds and saves an item unless it is [current](Output::current).
@@ -65,7 +70,7 @@ impl Output {
 
     /// The files whose change may call for a new build of a spec, whether they exist or not.
     pub fn inputs(&self, spec: &Spec) -> Vec<PathBuf> {
-        let recorded = Record::load(&self.0.join(&spec.name)).into_iter().flat_map(Record::into_paths);
+        let recorded = Record::load(&self.folder.join(&spec.name)).into_iter().flat_map(Record::into_paths);
         recorded.chain(spec.named_files()).collect()
     }
 
@@ -73,7 +78,7 @@ impl Output {
     /// folder is either as it was or whole and new. Files in it that Haft did not make are kept.
     pub fn save(&self, built: &Built) -> Result<PathBuf, Error> {
         let item = &built.report.item;
-        let folder = self.0.join(&item.name);
+        let folder = self.folder.join(&item.name);
         if !is_item_name(&item.name) || folder.is_symlink() {
             return Err(Error::new(
                 &folder,
@@ -82,25 +87,21 @@ impl Output {
             ));
         }
         let _lock = self.lock()?;
-        let record = built.record.clone().saved_in(&self.0);
+        let record = built.record.clone().saved_in(&self.folder);
         let data = [(Suffix::SOCKETS.after(&item.name), json(item)), (record::FILE.to_owned(), json(&record))];
         let files = || built.files.iter().chain(&data);
         let made = made_in(&folder, &item.name);
-        let inputs: Vec<_> = record.paths().filter_map(|input| input.canonicalize().ok()).collect();
-        for file in files().map(|(file, _)| file).chain(&made) {
-            let Ok(path) = folder.join(file).canonicalize() else { continue };
-            if inputs.contains(&path) {
-                let cause = "the built item would replace this file of its own source";
-                return Err(Error::new(&path, cause, "choose another `--out`"));
-            }
-            if !made.contains(file) {
-                return Err(not_ours(&path));
-            }
+        guard::check_files(&folder, files().map(|(file, _)| file), &made, &record)?;
+        let mut others = self.item_folders()?;
+        others.retain(|other| *other != folder);
+        guard::check_case(&folder, &others)?;
+        if !self.is_forced {
+            guard::check_is_wanted_no_more(&folder, &record)?;
         }
         // A damaged neighbour does not stop this one. `write_catalogue` reports it.
-        let mut listing = Listing::of(self.item_folders()?.into_iter().filter(|other| *other != folder));
+        let mut listing = Listing::of(others);
         listing.add(item.clone(), Some(record));
-        swap::replace_item(&self.0, &item.name, files(), &made, &listing.files())
+        swap::replace_item(&self.folder, &item.name, files(), &made, &listing.files())
             .map_err(|error| Error::writing(&folder, error))?;
         Ok(folder)
     }
@@ -110,15 +111,16 @@ impl Output {
     pub fn write_catalogue(&self) -> Result<PathBuf, Error> {
         let _lock = self.lock()?;
         let listing = Listing::of(self.item_folders()?);
-        swap::replace_beside(&self.0, listing.files())
-            .map_err(|error| Error::writing(&self.0.join(CATALOGUE), error))?;
-        listing.errors.into_iter().next().map_or(Ok(self.0.join(PAGE)), Err)
+        swap::replace_beside(&self.folder, listing.files())
+            .map_err(|error| Error::writing(&self.folder.join(CATALOGUE), error))?;
+        listing.errors.into_iter().next().map_or(Ok(self.folder.join(PAGE)), Err)
     }
 
-    /// The catalogue's path, and the ways in which it disagrees with the items' folders. `None` if there is none.
+    /// The catalogue's path, and the ways in which it disagrees with the items' folders. `None` if Haft never built here.
     pub fn check_catalogue(&self) -> Option<(PathBuf, Vec<String>)> {
-        let path = self.0.join(CATALOGUE);
-        let faults = match serde_json::from_slice(&fs::read(&path).ok()?) {
+        let path = self.folder.join(CATALOGUE);
+        let faults = match serde_json::from_slice(&fs::read(&path).unwrap_or_default()) {
+            Err(_) if !path.exists() => self.folder.join(LOCK).exists().then(|| vec!["it is missing".to_owned()])?,
             Ok(saved) => Listing::of(self.item_folders().ok()?).differences(&saved),
             Err(error) => vec![error.to_string()],
         };
@@ -139,18 +141,14 @@ impl Output {
 
     /// Keeps other builds out of the folder until it is dropped. It fails unless the folder is Haft's to write in.
     fn lock(&self) -> Result<fs::File, Error> {
-        let path = self.0.join(LOCK);
+        let path = self.folder.join(LOCK);
         if path.is_symlink() {
             return Err(not_ours(&path));
         }
-        listing::check_is_replaceable(&self.0)?;
-        let locked = fs::create_dir_all(&self.0)
+        listing::check_is_replaceable(&self.folder)?;
+        let locked = fs::create_dir_all(&self.folder)
             .and_then(|()| fs::File::options().write(true).create(true).truncate(false).open(path))
-            .and_then(|file| file.lock().and_then(|()| swap::recover(&self.0)).map(|()| file));
-        locked.map_err(|error| Error::writing(&self.0, error))
+            .and_then(|file| file.lock().and_then(|()| swap::recover(&self.folder)).map(|()| file));
+        locked.map_err(|error| Error::writing(&self.folder, error))
     }
-}
-
-fn not_ours(path: &Path) -> Error {
-    Error::new(path, "Haft did not make this file, and will not replace it", "move it, or choose another `--out`")
 }

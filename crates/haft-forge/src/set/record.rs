@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use haft_core::Item;
 use serde::{Deserialize, Serialize};
 
+use super::in_folder;
 use crate::{Figures, Report, Spec};
 
 pub const FILE: &str = ".haft-build.json";
@@ -21,6 +22,9 @@ pub struct Record {
     /// The spec or the bare model, and the output folder, as they were then called.
     spec: String,
     out: String,
+    source: String,
+    /// Of each file that was made, by name.
+    sizes: BTreeMap<String, u64>,
     inputs: Vec<Stamp>,
     figures: Figures,
     kit: BTreeMap<String, Figures>,
@@ -47,7 +51,9 @@ impl Stamp {
 
     /// A file is read only if its time has changed, as a checkout or a copy does without changing it.
     fn is_current(&self) -> bool {
-        size_and_time(self.path.as_ref()) == self.size_and_time || contents(self.path.as_ref()) == self.contents
+        // One that was missing may have turned up in another case.
+        let path = haft_io::locate(self.path.as_ref()).unwrap_or_else(|| self.path.clone().into());
+        size_and_time(&path) == self.size_and_time || contents(&path) == self.contents
     }
 }
 
@@ -69,20 +75,36 @@ fn settings(spec: &Spec) -> String {
 }
 
 impl Record {
-    pub fn new(spec: &Spec, inputs: Vec<Stamp>, report: &Report) -> Self {
+    pub fn new(spec: &Spec, inputs: Vec<Stamp>, report: &Report, files: &[(String, Vec<u8>)]) -> Self {
+        let sizes = files.iter().map(|(name, bytes)| (name.clone(), bytes.len() as u64)).collect();
         let Report { figures, kit, warnings, .. } = report.clone();
-        Self { settings: settings(spec), spec: real(spec.path()), out: String::new(), inputs, figures, kit, warnings }
+        Self {
+            settings: settings(spec),
+            spec: real(spec.path()),
+            out: String::new(),
+            source: real(&spec.source),
+            sizes,
+            inputs,
+            figures,
+            kit,
+            warnings,
+        }
     }
 
     pub fn saved_in(self, out: &Path) -> Self {
         Self { out: real(out), ..self }
     }
 
-    /// What it was built from, if that is still there and is neither this spec nor made of the same model. In a copy
-    /// of a project the record speaks of the original, and says nothing.
-    pub fn namesake(self, spec: &Spec, out: &Path) -> Option<PathBuf> {
-        let is_same = self.spec == real(spec.path()) || self.paths().any(|input| real(input) == real(&spec.source));
-        Some(PathBuf::from(self.spec)).filter(|other| !is_same && self.out == real(out) && other.is_file())
+    /// The two specs, if an `earlier` item of the same name came from another spec and model, and that spec is still
+    /// there. In a copy of a project the earlier record speaks of the original, and says nothing.
+    pub fn namesakes<'a>(&'a self, earlier: &'a Self) -> Option<[&'a str; 2]> {
+        let is_other = earlier.spec != self.spec && earlier.source != self.source && earlier.out == self.out;
+        (is_other && Path::new(&earlier.spec).is_file()).then_some([&earlier.spec, &self.spec])
+    }
+
+    /// Whether every file that was made is still there, at its size.
+    pub fn is_whole(&self, folder: &Path) -> bool {
+        self.sizes.iter().all(|(file, &size)| fs::metadata(in_folder(folder, file)).is_ok_and(|now| now.len() == size))
     }
 
     pub fn load(folder: &Path) -> Option<Self> {

@@ -35,6 +35,39 @@ fn a_folder_that_a_later_release_built_is_left_alone() {
 }
 
 #[test]
+fn another_program_s_catalogue_is_kept_but_a_broken_one_of_haft_s_is_replaced() {
+    let bench = bench_with_axe();
+    fs::create_dir(bench.path("out")).unwrap();
+    fs::write(bench.path("out/catalogue.json"), r#"{ "version": 1, "items": [{ "id": "potion" }] }"#).unwrap();
+    assert!(refusal(&bench).contains("did not make"));
+    fs::write(bench.path("out/catalogue.json"), "{ \"version\": 1, \"items\": [\n<<<<<<< HEAD").unwrap();
+    bench.run(&bench.add_spec("axe", AXE).unwrap()).unwrap();
+}
+
+#[test]
+fn a_damaged_glb_is_built_again_but_a_reworked_one_only_by_force() {
+    let bench = bench_with_axe();
+    let (spec, glb) = (bench.add_spec("axe", AXE).unwrap(), bench.path("out/axe/axe.glb"));
+    bench.run(&spec).unwrap();
+    let built = fs::read(&glb).unwrap();
+    fs::write(&glb, &built[..99]).unwrap();
+    bench.output().update(&spec).unwrap();
+    assert!(fs::read(&glb).unwrap() == built);
+
+    fs::copy(bench.path("axe.glb"), &glb).unwrap();
+    assert!(bench.output().update(&spec).unwrap_err().to_string().contains("changed since Haft made it"));
+    bench.output().forced().update(&spec).unwrap();
+    assert!(fs::read(&glb).unwrap() == built);
+}
+
+#[test]
+fn an_item_whose_name_differs_only_in_case_is_refused() {
+    let bench = bench_with_axe();
+    bench.run(&bench.add_spec("AXE", AXE).unwrap()).unwrap();
+    assert!(refusal(&bench).contains("AXE has the same name"));
+}
+
+#[test]
 fn a_users_files_and_folders_survive_even_under_names_that_a_kit_would_have() {
     let bench = bench_with_axe();
     let spec = bench.add_spec("axe", AXE).unwrap();

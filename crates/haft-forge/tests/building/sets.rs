@@ -39,7 +39,7 @@ fn a_texture_that_turns_up_or_changes_calls_for_a_new_build() {
     assert!(bench.run(&spec).unwrap().report.warnings[0].contains("`wood.png`"));
     for green in [1.0, -1.0] {
         assert!(bench.output().current(&spec).is_some());
-        fs::write(bench.path("wood.png"), dome(green).to_png()).unwrap();
+        fs::write(bench.path("Wood.PNG"), dome(green).to_png()).unwrap();
         assert!(bench.output().current(&spec).is_none());
         bench.run(&spec).unwrap();
     }

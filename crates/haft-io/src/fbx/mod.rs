@@ -1,6 +1,7 @@
 //! FBX and OBJ, both through ufbx.
 
 mod character;
+mod obj;
 
 use std::collections::HashMap;
 use std::io::Cursor;
@@ -72,12 +73,10 @@ fn load(
     is_character: bool,
     warnings: &mut Vec<String>,
 ) -> Result<ufbx::SceneRoot, Fault> {
-    let mut open_materials = |name: &str, _: &ufbx::OpenFileInfo| match files.read_named(name) {
-        Ok(bytes) => Some(ufbx::Stream::Read(Box::new(Cursor::new(without_mark(&bytes).to_vec())))),
-        Err(error) => {
-            warnings.push(format!("the material file `{name}` was left out: {error}. Put it beside the model."));
-            None
-        }
+    let mut materials = String::new();
+    let mut open_materials = |line: &str, _: &ufbx::OpenFileInfo| {
+        materials = obj::materials(line, files, warnings);
+        Some(ufbx::Stream::Read(Box::new(Cursor::new(materials.clone()))))
     };
     let name = files.model_name();
     let within_limit = || ufbx::AllocatorOpts {
@@ -103,10 +102,16 @@ fn load(
         node_depth_limit: limits::NODE_DEPTH as u32,
         ..Default::default()
     };
-    let scene = ufbx::load_memory(without_mark(bytes), options).map_err(|error| {
-        let format = files.extension().to_uppercase();
-        Fault::damaged(format!("bad {format}: {} {}", error.description, error.info()).trim_end())
+    let text = (file_format == ufbx::FileFormat::Obj).then(|| obj::model(bytes));
+    let bytes = without_mark(text.as_deref().map_or(bytes, str::as_bytes));
+    let scene = ufbx::load_memory(bytes, options).map_err(|error| {
+        let cause = match error.type_ {
+            ufbx::ErrorType::Unknown => "it is cut short, or one of its numbers is not written as a number".to_owned(),
+            _ => format!("{} {}", error.description, error.info()),
+        };
+        Fault::damaged(format!("bad {}: {}", files.extension().to_uppercase(), cause.trim_end()))
     })?;
+    warnings.extend(obj::undefined(&scene, &materials));
     limits::check_triangles(scene.nodes.iter().filter_map(|node| Some(node.mesh.as_ref()?.num_triangles)).sum())?;
     Ok(scene)
 }

@@ -103,6 +103,10 @@ impl Gltf<'_> {
             let Some(bone) = channel.target.node.filter(|&node| node < self.document.nodes.len()) else { continue };
             let sampler = entry(&animation.samplers, channel.sampler, "sampler")?;
             let (times, values) = (self.floats(sampler.input)?, self.floats(sampler.output)?);
+            if !times.iter().chain(&values).all(|number| number.is_finite()) {
+                let cause = format!("a key in its clip `{}` is NaN or infinite", animation.name);
+                return Err(Fault::new(cause, "mend or delete that clip, and export the character again"));
+            }
             let keys = |width: usize| {
                 // A spline's keys each lie between two tangents, which are left out.
                 let spline = usize::from(sampler.interpolation == "CUBICSPLINE");

@@ -32,6 +32,9 @@ impl Gltf<'_> {
         let uv_sets = (0..).map_while(|set| find(&format!("TEXCOORD_{set}")));
         let joints = vectors(find("JOINTS_0"), |joints: [f32; 4]| joints.map(|joint| joint as u16))?;
         let weights = vectors(find("WEIGHTS_0"), Vec4::from)?;
+        if !weights.iter().all(|weights| weights.is_finite()) {
+            return Err(bad("a skin weight is NaN or infinite"));
+        }
         let influence = |(bones, weights): (_, Vec4)| {
             let total = weights.element_sum();
             Influence { bones, weights: if total > 0.0 { weights / total } else { Vec4::X }.into() }

@@ -50,6 +50,7 @@ impl Gltf<'_> {
             for (index, primitive) in mesh.primitives.iter().enumerate() {
                 let mut part = self.part(mesh_index, index)?;
                 part.names = names.clone();
+                primitive.material.map(|index| entry(&self.document.materials, index, "material")).transpose()?;
                 part.material = primitive.material.unwrap_or(self.document.materials.len());
                 match self.document.nodes[node].skin.filter(|_| part.influences.len() == part.positions.len()) {
                     Some(skin) => self.apply_skin(skin, &tree, &mut part, &mut bone_nodes)?,

@@ -1,0 +1,50 @@
+//! What must hold before an item's folder is replaced.
+
+use std::path::{Path, PathBuf};
+
+use super::Record;
+use super::folder::reworked_model;
+use crate::Error;
+
+pub fn not_ours(path: &Path) -> Error {
+    Error::new(path, "Haft did not make this file, and will not replace it", "move it, or choose another `--out`")
+}
+
+/// Of the files that are about to be written or removed, all that exist must be among the `made`, and none an input.
+pub fn check_files<'a>(
+    folder: &Path,
+    written: impl Iterator<Item = &'a String>,
+    made: &'a [String],
+    record: &Record,
+) -> Result<(), Error> {
+    let inputs: Vec<_> = record.paths().filter_map(|input| input.canonicalize().ok()).collect();
+    for file in written.chain(made) {
+        let Ok(path) = folder.join(file).canonicalize() else { continue };
+        if inputs.contains(&path) {
+            let cause = "the built item would replace this file of its own source";
+            return Err(Error::new(&path, cause, "choose another `--out`"));
+        }
+        if !made.contains(file) {
+            return Err(not_ours(&path));
+        }
+    }
+    Ok(())
+}
+
+/// Names that differ only in case share a folder on Windows and macOS.
+pub fn check_case(folder: &Path, others: &[PathBuf]) -> Result<(), Error> {
+    let folded = |folder: &Path| folder.to_string_lossy().to_lowercase();
+    let Some(other) = others.iter().find(|other| folded(other) == folded(folder)) else { return Ok(()) };
+    let cause = format!("{} has the same name but for its case", other.display());
+    Err(Error::new(folder, cause, "rename this item, or delete that folder"))
+}
+
+/// The item that is there must be an earlier build of the same one, and untouched.
+pub fn check_is_wanted_no_more(folder: &Path, record: &Record) -> Result<(), Error> {
+    if let Some([first, second]) = Record::load(folder).as_ref().and_then(|earlier| record.namesakes(earlier)) {
+        let cause = format!("{first} and {second} are both called this");
+        return Err(Error::new(folder, cause, "rename one of them, or replace the first with `--force`"));
+    }
+    let Some(path) = reworked_model(folder) else { return Ok(()) };
+    Err(Error::new(&path, "it has been changed since Haft made it", "move it, or replace it with `--force`"))
+}
