@@ -57,7 +57,6 @@ pub use grip::{Grip, GripForm, GripSurface};
 pub use hand::Hand;
 pub use item::{Catalogue, CompressedMaps, Files, Item, Level};
 pub use kind::{Habits, Kind, Role, TriangleBudget, UnknownKind};
-
 pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
 pub use stow::{Anchor, Slot, Stow, Stowed};

@@ -41,7 +41,6 @@ pub struct Placed {
 #[derive(Clone, Debug)]
 pub(super) struct Load {
     pub fit: Arc<Fit>,
-
     pub placed: Placed,
     /// How far it is in the right hand and in the left.
     in_hand: [Eased; 2],
@@ -56,7 +55,6 @@ impl Load {
     pub fn new(fit: Arc<Fit>, hand: Option<Side>) -> Self {
         Self {
             fit,
-
             placed: Placed::default(),
             in_hand: Side::BOTH.map(|side| Eased::at(hand == Some(side))),
             on_second_grip: Default::default(),
