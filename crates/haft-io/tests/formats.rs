@@ -167,10 +167,12 @@ fn an_obj_finds_a_texture_named_by_another_machine_s_path() {
 #[test]
 fn an_obj_without_its_materials_says_so() {
     assert!(read(&[("a.obj", OBJ.as_bytes())]).unwrap().warnings[0].contains("`a.mtl`"));
-    assert!(
-        read(&[("a.obj", OBJ.as_bytes()), ("a.mtl", b"newmtl other\nKd 1 0 0\n")]).unwrap().warnings[0]
-            .contains("`paint`")
-    );
+    for materials in ["newmtl other\nKd 1 0 0\n", ""] {
+        assert!(
+            read(&[("a.obj", OBJ.as_bytes()), ("a.mtl", materials.as_bytes())]).unwrap().warnings[0]
+                .contains("`paint`")
+        );
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn materials(line: &str, files: &Files, warnings: &mut Vec<String>) -> Strin
     let mut text = String::new();
     for name in line.split_inclusive(".mtl ").map(str::trim) {
         match files.read_named(name) {
-            Ok(bytes) => text.extend(String::from_utf8_lossy(without_mark(&bytes)).lines().map(in_usual_case)),
+            Ok(bytes) => text.extend(String::from_utf8_lossy(without_mark(&bytes)).split('\n').map(in_usual_case)),
             Err(error) => {
                 warnings.push(format!("the material file `{name}` was left out: {error}. Put it beside the model."));
             }
@@ -43,7 +43,8 @@ fn with_whole_name(line: &str) -> Cow<'_, str> {
     numbered.map_or(line.into(), |(name, number)| format!("{name}_#{number}").into())
 }
 
-/// Warnings of the materials that faces use, and that the `materials` files do not define.
+/// Warnings of the materials that faces use, and that the `materials` do not define. Those are empty only if no file was
+/// read, which has a warning of its own.
 pub fn undefined(scene: &ufbx::Scene, materials: &str) -> Vec<String> {
     let names = materials.lines().filter_map(|line| Some(line.strip_prefix("newmtl ")?.split(" #").next()?.trim()));
     // Blender writes these two for a face with no material.
