@@ -1,5 +1,6 @@
 //! Bows, strings and arrows.
 
+use bevy::camera::primitives::Aabb;
 use bevy::prelude::*;
 use bevy_haft::{Armoury, Carrying, ItemModel};
 
@@ -73,4 +74,9 @@ fn a_drawn_string_shows_when_only_the_nock_is_in_view() {
     game.edit::<Transform>(camera).translation.z -= 0.3;
     game.tick(2);
     assert!(!game.get::<ViewVisibility>(string).get());
+
+    let at_full_draw = game.get::<Aabb>(string).min().z;
+    game.edit::<Carrying>(archer).string_held = false;
+    game.tick(30);
+    assert!(game.get::<Aabb>(string).min().z > at_full_draw + 0.1, "the bounds follow the string home");
 }
