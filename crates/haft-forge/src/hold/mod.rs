@@ -75,14 +75,8 @@ pub struct Carried {
 impl Figure {
     /// Poses the character with the items in the given folders, and writes it to `out` with a picture beside it.
     pub fn hold(&self, folders: &[PathBuf], options: &HoldOptions, out: &Path) -> Result<HoldReport, Error> {
-        let (picture, of_items) =
-            (out.with_extension("png"), Vec::from_iter(folders.iter().flat_map(|it| files_behind(it))));
-        check_is_glb(out)?;
-        [out, &picture].into_iter().try_for_each(|path| self.check_is_no_input(path, &of_items))?;
-
-        if std::fs::read(&picture).is_ok_and(|old| !picture::is_sheet(&old)) {
-            return Err(not_ours(&picture));
-        }
+        let picture = out.with_extension("png");
+        self.check_may_write(out, &picture, folders)?;
 
         let posed = posing::pose(self, folders, options)?;
         let motions = self.character.motions(&posed.pose);
@@ -100,6 +94,16 @@ impl Figure {
     pub fn contacts(&self, folder: &Path) -> Result<Vec<Contact>, Error> {
         let posed = posing::pose(self, &[folder], &HoldOptions::default())?;
         Ok(self.carried(&posed.props[0], &posed, &self.character.motions(&posed.pose)).contacts)
+    }
+
+    fn check_may_write(&self, out: &Path, picture: &Path, folders: &[PathBuf]) -> Result<(), Error> {
+        check_is_glb(out)?;
+        let of_items = Vec::from_iter(folders.iter().flat_map(|folder| files_behind(folder)));
+        [out, picture].into_iter().try_for_each(|path| self.check_is_no_input(path, &of_items))?;
+        if std::fs::read(picture).is_ok_and(|old| !picture::is_sheet(&old)) {
+            return Err(not_ours(picture));
+        }
+        Ok(())
     }
 
     fn carried(&self, prop: &Prop, posed: &Posed, motions: &[Affine3A]) -> Carried {

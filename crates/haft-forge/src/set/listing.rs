@@ -53,16 +53,19 @@ impl Listing {
 
 /// Both names are common, and `--out` may be a folder that has its own, or one that a later Haft built.
 pub fn check_is_replaceable(out: &Path) -> Result<(), Error> {
-    let signs: [(_, &[_]); 2] = [(CATALOGUE, &["\"version\"", "\"items\""]), (PAGE, &["content=\"Haft\""])];
-    for (file, signs) in signs {
-        let path = out.join(file);
-        let text = fs::read(&path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default();
-        Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
-        // A catalogue that a merge has broken is still Haft's. Sound JSON of another shape is not.
-        let is_other_json = serde_json::from_str::<Catalogue>(&text).is_err_and(|error| error.is_data());
-        if !text.is_empty() && (is_other_json || !signs.iter().all(|sign| text.contains(sign))) {
-            return Err(not_ours(&path));
-        }
+    let [catalogue, page] = [CATALOGUE, PAGE].map(|file| out.join(file));
+    let text_of = |path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let is_foreign = |text: &str, signs: &[&str]| !text.is_empty() && !signs.iter().all(|sign| text.contains(sign));
+
+    let listed = text_of(&catalogue);
+    Error::check_version(&catalogue, serde_json::from_str(&listed).ok(), Item::VERSION)?;
+    // A catalogue that a merge has broken is still Haft's. Sound JSON of another shape is not.
+    let is_other_json = serde_json::from_str::<Catalogue>(&listed).is_err_and(|error| error.is_data());
+    if is_other_json || is_foreign(&listed, &["\"version\"", "\"items\""]) {
+        return Err(not_ours(&catalogue));
+    }
+    if is_foreign(&text_of(&page), &["content=\"Haft\""]) {
+        return Err(not_ours(&page));
     }
     Ok(())
 }
