@@ -35,14 +35,11 @@
 //! those words mean for each kind of item.
 
 mod archery;
-mod bow;
 mod carry;
 mod easing;
 mod grasp;
-mod grip;
 mod hand;
 mod item;
-mod kind;
 mod reach;
 mod rig;
 mod skeleton;
@@ -50,13 +47,13 @@ mod stow;
 pub mod viewmodel;
 
 pub use archery::Archery;
-pub use bow::{Bow, BowPose};
 pub use carry::{Action, Carrier, Fit, Place, Placed};
 pub use grasp::{Grasp, Hold, ThumbPlace};
-pub use grip::{Grip, GripForm, GripSurface};
 pub use hand::Hand;
-pub use item::{Catalogue, CompressedMaps, Files, Item, Level};
-pub use kind::{Habits, Kind, Role, TriangleBudget, UnknownKind};
+pub use item::{
+    Bow, BowPose, Catalogue, CompressedMaps, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level, Part, Role,
+    Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
+};
 pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
 pub use stow::{Anchor, Slot, Stow, Stowed};

@@ -4,8 +4,9 @@
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::item::habits::{AtHip, OnBack};
 use crate::skeleton::frame;
-use crate::{Attachment, Item, Kind, Rig, RigError, Side, Torso};
+use crate::{Attachment, Item, Rig, RigError, Side, Torso};
 
 /// Radians from upright, for what lies across the back.
 const BACK_SLANT: f32 = 0.5;
@@ -13,8 +14,6 @@ const BACK_SLANT: f32 = 0.5;
 const QUIVER_SLANT: f32 = 1.15;
 /// Radians by which a blade at the hip trails.
 const HIP_TRAIL: f32 = 0.6;
-/// Metres. A gun or a hafted thing longer than this is slung on the back.
-const LONGEST_AT_HIP: f32 = 0.85;
 /// Metres of an arrow that stand out of its quiver.
 const ARROW_SHOWING: f32 = 0.2;
 
@@ -128,7 +127,7 @@ impl Slot {
 
     /// The places that suit an item, best first.
     fn choices(item: &Item) -> impl Iterator<Item = Self> {
-        let is_long = matches!(item.kind, Kind::Gun | Kind::Hafted) && item.length() > LONGEST_AT_HIP;
+        let is_long = item.length() > item.kind.habits().longest_at_hip;
         let usual = item.kind.habits().slots.iter().copied().filter(move |slot| !is_long || slot.is_on_upper_back());
         item.stow.slot.into_iter().chain(usual)
     }
@@ -189,7 +188,8 @@ impl Rig {
 
 /// Metres that an item adds to the back where others cross it.
 fn lying_thickness(item: &Item) -> f32 {
-    item.grips.first().map_or(0.0, |grip| if item.kind == Kind::Quiver { grip.depth } else { grip.thickness })
+    let faces_out = item.kind.habits().on_back == OnBack::FaceOut;
+    item.grips.first().map_or(0.0, |grip| if faces_out { grip.depth } else { grip.thickness })
 }
 
 struct Body<'a> {
@@ -204,52 +204,54 @@ impl Body<'_> {
     fn place(&self, item: &Item, slot: Slot) -> (Affine3A, Vec3) {
         let (height, main) = (self.torso.height, Vec3::X * self.main);
         let slanted = |angle: f32, towards: Vec3| Vec3::Y * angle.cos() + towards * angle.sin();
-        let middle = item.bounds[0].midpoint(item.bounds[1]);
+        let (habits, middle) = (item.kind.habits(), item.bounds[0].midpoint(item.bounds[1]));
         // The point of the item that is put at a point of the body, the way it is pushed out, and its +Y and +Z.
-        let (pivot, at, out, up, forward) = match (slot, item.kind) {
-            (Slot::OffHip | Slot::MainHip, kind) => {
+        let (pivot, at, out, up, forward) = match slot {
+            Slot::OffHip | Slot::MainHip => {
                 let out = if slot == Slot::MainHip { main } else { -main };
                 let (belt, down) = (Vec3::Y * 0.12 * height, -slanted(HIP_TRAIL, Vec3::Z));
-                match kind {
-                    Kind::Gun => {
+                match habits.at_hip {
+                    AtHip::Holstered => {
                         (Vec3::ZERO, Vec3::new(0.0, 0.05, -0.08) * height, out, Vec3::Z, -slanted(0.15, Vec3::Z))
                     }
-                    Kind::Tome => (Vec3::ZERO, belt, out, Vec3::Z, Vec3::NEG_Y),
-                    // A haft drops through the belt and hangs by its head.
-                    Kind::Hafted => (Vec3::Y * 0.62 * item.bounds[1].y, belt, out, slanted(0.2, Vec3::Z), Vec3::NEG_Z),
-                    _ => (Vec3::Y * 0.12, belt, out, down, Vec3::NEG_Y),
+                    AtHip::SpineUp => (Vec3::ZERO, belt, out, Vec3::Z, Vec3::NEG_Y),
+                    AtHip::ByItsHead => {
+                        (Vec3::Y * 0.62 * item.bounds[1].y, belt, out, slanted(0.2, Vec3::Z), Vec3::NEG_Z)
+                    }
+                    AtHip::Trailing => (Vec3::Y * 0.12, belt, out, down, Vec3::NEG_Y),
                 }
             }
-            (Slot::OffBelt | Slot::MainBelt, kind) => {
+            Slot::OffBelt | Slot::MainBelt => {
                 let out = (if slot == Slot::MainBelt { main } else { -main } - 0.7 * Vec3::Z).normalize();
-                let hangs_by_z = matches!(kind, Kind::Tome | Kind::Gun);
+                let hangs_by_z = matches!(habits.at_hip, AtHip::SpineUp | AtHip::Holstered);
                 let (up, forward) =
                     if hangs_by_z { (out.cross(Vec3::Y), Vec3::NEG_Y) } else { (Vec3::NEG_Y, out.cross(Vec3::Y)) };
                 (Vec3::ZERO, Vec3::Y * 0.1 * height, out, up, forward)
             }
-            (Slot::SmallOfBack, kind) => {
-                let (along, forward) =
-                    (slanted(QUIVER_SLANT, main), if kind == Kind::Quiver { Vec3::NEG_Z } else { Vec3::NEG_Y });
+            Slot::SmallOfBack => {
+                let (along, forward) = (
+                    slanted(QUIVER_SLANT, main),
+                    if habits.on_back == OnBack::FaceOut { Vec3::NEG_Z } else { Vec3::NEG_Y },
+                );
                 (
                     middle * Vec3::Y,
                     Vec3::Y * 0.16 * height,
                     Vec3::NEG_Z,
-                    if kind == Kind::Blade { -along } else { along },
+                    if habits.on_back == OnBack::TipDown { -along } else { along },
                     forward,
                 )
             }
-            (_, kind) => {
+            _ => {
                 let towards = if slot == Slot::MainShoulder { main } else { -main };
                 let along = if slot == Slot::Back { Vec3::Y } else { slanted(BACK_SLANT, towards) };
                 let across = Vec3::Z.cross(along) * self.main;
-                let (up, forward) = match kind {
-                    Kind::Shield | Kind::Quiver => (along, Vec3::NEG_Z),
-                    Kind::Gun => (across, along),
-                    Kind::Blade => (-along, across),
-                    _ => (along, across),
+                let (up, forward) = match habits.on_back {
+                    OnBack::FaceOut => (along, Vec3::NEG_Z),
+                    OnBack::MuzzleUp => (across, along),
+                    OnBack::TipDown => (-along, across),
+                    OnBack::TipUp => (along, across),
                 };
-                let pivot =
-                    if matches!(kind, Kind::Bow | Kind::Shield | Kind::Gun) { middle } else { middle * Vec3::Y };
+                let pivot = if habits.is_lopsided { middle } else { middle * Vec3::Y };
                 (pivot, Vec3::Y * 0.55 * height, Vec3::NEG_Z, up, forward)
             }
         };
@@ -264,8 +266,7 @@ impl Body<'_> {
         let out_in_item = item_from_body.transform_vector3(out).normalize();
         let [low, high] = item.bounds;
         // A head or a guard lies off the body, so it is the plain part that touches.
-        let is_slab = matches!(item.kind, Kind::Tome | Kind::Shield | Kind::Quiver | Kind::Gun);
-        let underside = if is_slab {
+        let underside = if item.kind.habits().is_slab {
             -(low * out_in_item).min(high * out_in_item).element_sum()
         } else {
             0.6 * lying_thickness(item)

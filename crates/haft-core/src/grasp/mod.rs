@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 use self::closing::{Closing, DigitPose};
 use self::handle::Handle;
 use crate::hand::{Posed, THUMB};
-use crate::{Attachment, Grip, GripForm, Hand, Item, Kind, Local, Side};
+use crate::item::habits::Clasp;
+use crate::{Attachment, Grip, GripForm, Hand, Item, Local, Side};
 
 /// Radians, from the knuckle outwards.
 const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
@@ -61,6 +62,13 @@ pub struct Hold {
     trigger: Option<Vec3>,
 }
 
+/// Radians by which a book's fore-edge leans out of the palm, so that the thumb lies on its cover.
+const SPINE_ROLL: f32 = 0.75;
+/// Radians by which a fore-end is turned, so that it lies in an upturned palm.
+const CRADLE_ROLL: f32 = -1.4;
+/// Metres from the middle of a grip's front strap to the trigger, where none was measured.
+const USUAL_TRIGGER: Vec3 = Vec3::new(0.0, 0.035, 0.02);
+
 impl Hold {
     /// A plain fist round a grip.
     pub fn fist(grip: Grip) -> Self {
@@ -77,17 +85,16 @@ impl Hold {
         let mut hold = Self::fist(item.grips.get(grip)?.clone());
         hold.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
         hold.thumb = item.thumb;
-        match item.kind {
-            Kind::Arrow => return Some(Self::string()),
-            _ if hold.grip.form == GripForm::Spine => (hold.style, hold.roll) = (Style::Spine, 0.75),
-            Kind::Gun if grip == 0 => {
-                let in_grip =
-                    item.sockets.get("trigger").map(|&it| hold.grip.item_from_grip().inverse().transform_point3(it));
-                hold.trigger = Some(in_grip.unwrap_or(Vec3::new(0.0, 0.035, hold.grip.depth / 2.0 + 0.02)));
+        match item.kind.habits().clasps[grip.min(1)] {
+            Clasp::Hook => return Some(Self::string()),
+            _ if hold.grip.form == GripForm::Spine => (hold.style, hold.roll) = (Style::Spine, SPINE_ROLL),
+            Clasp::Trigger => {
+                let grip_from_item = hold.grip.item_from_grip().inverse();
+                let measured = item.sockets.get("trigger").map(|&point| grip_from_item.transform_point3(point));
+                hold.trigger = Some(measured.unwrap_or(USUAL_TRIGGER + Vec3::Z * hold.grip.depth / 2.0));
             }
-            // A fore-end lies in an upturned palm.
-            Kind::Gun => (hold.roll, hold.thumb) = (-1.4, ThumbPlace::Along),
-            _ => {}
+            Clasp::Cradle => (hold.roll, hold.thumb) = (CRADLE_ROLL, ThumbPlace::Along),
+            Clasp::Fist => {}
         }
         Some(hold)
     }

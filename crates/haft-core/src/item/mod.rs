@@ -1,11 +1,26 @@
 //! What a build measured: the contents of a sockets file.
 
+mod bow;
+mod catalogue;
+mod files;
+mod grip;
+pub(crate) mod habits;
+mod kind;
+mod part;
+
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Vec3};
+use glam::{Affine3A, Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Bow, Grip, Kind, Stow, ThumbPlace};
+pub use self::bow::{Bow, BowPose};
+pub use self::catalogue::Catalogue;
+pub use self::files::{CompressedMaps, Files, Level};
+pub use self::grip::{Grip, GripForm, GripSurface};
+pub use self::habits::{Habits, Role, TriangleBudget};
+pub use self::kind::{Kind, UnknownKind};
+pub use self::part::{Part, Shape, Socket, SocketFrame};
+use crate::{Stow, ThumbPlace};
 
 /// A built item's data. Points and directions are in the item frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +41,15 @@ pub struct Item {
     /// Named places, which are also empty nodes in the GLB.
     #[serde(default)]
     pub sockets: BTreeMap<String, Vec3>,
+    /// For those sockets that are turned from the item's axes, or that ride on a part. [`Item::socket`] joins the two.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub socket_frames: BTreeMap<String, SocketFrame>,
+    /// The pieces that are meshes of their own, parents first. The item itself is the root of their tree.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+    /// A few convex shapes that together contain it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shapes: Vec<Shape>,
     /// How firmly each digit holds it, thumb first, from 0 to 1. By default, as its kind's habit is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub firmness: Option<[f32; 5]>,
@@ -66,6 +90,9 @@ impl Item {
             bounds: [Vec3::ZERO; 2],
             grips: vec![grip],
             sockets: BTreeMap::new(),
+            socket_frames: BTreeMap::new(),
+            parts: Vec::new(),
+            shapes: Vec::new(),
             firmness: None,
             thumb: ThumbPlace::Opposed,
             stow: Stow::default(),
@@ -82,9 +109,17 @@ impl Item {
         std::iter::once(self).chain(self.arrow.as_deref()).chain(self.quiver.as_deref())
     }
 
+    /// The socket of that name, with the item at rest.
+    pub fn socket(&self, name: &str) -> Option<Socket> {
+        let point = *self.sockets.get(name)?;
+        let SocketFrame { turn, part } = self.socket_frames.get(name).copied().unwrap_or_default();
+        Some(Socket { item_from_socket: Affine3A::from_rotation_translation(turn, point), part })
+    }
+
     /// The point of a gun that goes on the crosshair: its `sight` socket, or else the top of it above the grip.
     pub fn sight(&self) -> Option<Vec3> {
-        self.sockets.get("sight").copied().or((self.kind == Kind::Gun).then(|| self.bounds[1] * Vec3::Y))
+        let top = self.kind.habits().has_sight.then(|| self.bounds[1] * Vec3::Y);
+        self.sockets.get("sight").copied().or(top)
     }
 
     /// The coarsest level whose error is under a pixel, where a metre covers so many.
@@ -95,87 +130,5 @@ impl Item {
     /// Metres: the longest extent in the item frame.
     pub fn length(&self) -> f32 {
         (self.bounds[1] - self.bounds[0]).max_element()
-    }
-}
-
-/// A level of detail. All of an item's levels share its materials and its skin.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Level {
-    /// An index into the GLB's meshes.
-    pub mesh: u32,
-    /// How many it has.
-    pub triangles: u32,
-    /// Metres: the furthest that it was found to stray from the source. Use it while this is under a pixel.
-    pub error: f32,
-}
-
-impl Level {
-    /// A level with the given figures.
-    pub fn new(mesh: u32, triangles: u32, error: f32) -> Self {
-        Self { mesh, triangles, error }
-    }
-}
-
-/// Paths from the catalogue's folder, with forward slashes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Files {
-    /// The GLB.
-    pub model: String,
-    /// The proof sheet.
-    pub proof: String,
-    /// Changes whenever the model's bytes do, so that a running game can tell when to load it again.
-    #[serde(default)]
-    pub checksum: String,
-    /// Maps to use in place of the GLB's own, if the set asked for them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub compressed: Option<CompressedMaps>,
-}
-
-impl Files {
-    /// Every path.
-    pub fn all(&self) -> impl Iterator<Item = &str> {
-        let maps = self.compressed.iter().flat_map(|maps| {
-            [&maps.colour, &maps.normal, &maps.occlusion_roughness_metalness].into_iter().chain(&maps.emission)
-        });
-        [&self.model, &self.proof].into_iter().chain(maps).map(String::as_str)
-    }
-}
-
-/// Block-compressed KTX2 files with mips.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct CompressedMaps {
-    /// BC7, sRGB.
-    pub colour: String,
-    /// BC5: X and Y only.
-    pub normal: String,
-    /// BC7, linear.
-    pub occlusion_roughness_metalness: String,
-    /// BC7, sRGB, if anything glows.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub emission: Option<String>,
-}
-
-/// Every item of a set: the contents of `catalogue.json`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Catalogue {
-    /// The format version that it was saved in.
-    pub version: u32,
-    /// In order of their names.
-    pub items: Vec<Item>,
-}
-
-impl Catalogue {
-    /// A catalogue of the given items, in the format that this release writes.
-    pub fn new(items: Vec<Item>) -> Self {
-        Self { version: Item::VERSION, items }
-    }
-
-    /// The item of that name.
-    pub fn get(&self, name: &str) -> Option<&Item> {
-        self.items.iter().find(|item| item.name == name)
     }
 }

@@ -1,0 +1,63 @@
+//! Where an item's meshes and maps are.
+
+use serde::{Deserialize, Serialize};
+
+/// A level of detail. All of an item's levels share its materials and its skin.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Level {
+    /// An index into the GLB's meshes.
+    pub mesh: u32,
+    /// How many it has.
+    pub triangles: u32,
+    /// Metres: the furthest that it was found to stray from the source. Use it while this is under a pixel.
+    pub error: f32,
+}
+
+impl Level {
+    /// A level with the given figures.
+    pub fn new(mesh: u32, triangles: u32, error: f32) -> Self {
+        Self { mesh, triangles, error }
+    }
+}
+
+/// Paths from the catalogue's folder, with forward slashes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Files {
+    /// The GLB.
+    pub model: String,
+    /// The proof sheet.
+    pub proof: String,
+    /// Changes whenever the model's bytes do, so that a running game can tell when to load it again.
+    #[serde(default)]
+    pub checksum: String,
+    /// Maps to use in place of the GLB's own, if the set asked for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compressed: Option<CompressedMaps>,
+}
+
+impl Files {
+    /// Every path.
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        let maps = self.compressed.iter().flat_map(|maps| {
+            [&maps.colour, &maps.normal, &maps.occlusion_roughness_metalness].into_iter().chain(&maps.emission)
+        });
+        [&self.model, &self.proof].into_iter().chain(maps).map(String::as_str)
+    }
+}
+
+/// Block-compressed KTX2 files with mips.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CompressedMaps {
+    /// BC7, sRGB.
+    pub colour: String,
+    /// BC5: X and Y only.
+    pub normal: String,
+    /// BC7, linear.
+    pub occlusion_roughness_metalness: String,
+    /// BC7, sRGB, if anything glows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emission: Option<String>,
+}
