@@ -9,42 +9,24 @@
 //! # }
 //! ```
 
-mod bake;
-mod bow;
-mod check;
-mod clean;
 mod error;
-mod export;
-mod frame;
+mod geometry;
 mod hold;
-mod import;
-mod levels;
-mod measure;
-mod mesh;
-mod numbers;
-mod paint;
+mod names;
+mod picture;
 mod pipeline;
-mod proof;
-mod reduce;
 mod report;
-mod reshape;
 mod ruler;
 mod set;
-mod source;
 mod spec;
-mod surface;
-mod topology;
-mod trace;
-mod unwrap;
+mod stages;
 
-pub use check::check;
 pub use error::Error;
 pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport};
 pub use pipeline::{Built, build};
 pub use report::{Figures, Report, Stage};
 pub use ruler::Ruler;
-pub use set::{Output, find_models, find_specs, load_item};
+pub use set::{Output, check, draft_spec, find_models, find_specs, load_item};
 pub use spec::{
-    Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, draft_spec, guess_kind, guess_kind_of,
-    item_name_of,
+    Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, guess_kind, guess_kind_of, item_name_of,
 };

@@ -4,24 +4,17 @@ use std::collections::BTreeMap;
 
 use haft_core::{Item, Kind};
 
-use crate::bake::{Pair, bake};
-use crate::export::{Exported, export};
-use crate::frame::{Framed, frame};
-use crate::measure::{measure, section};
-use crate::reduce::{Deviation, reduce};
-use crate::set::{Record, Stamp, Suffix};
-use crate::source::Source;
-use crate::spec::Budget;
-use crate::surface::Surface;
-use crate::topology::Twins;
-use crate::trace::Tracer;
-use crate::unwrap::{Atlas, longest_useful_edge, unwrap};
-use crate::{Error, Figures, Report, Spec, Stage, import, proof};
+use crate::geometry::trace::Tracer;
+use crate::names::Suffix;
+use crate::stages::bake::bake;
+use crate::stages::export::{Exported, export};
+use crate::stages::frame::{Framed, frame};
+use crate::stages::low::Low;
+use crate::stages::measure::{measure, section};
+use crate::stages::recipe::{Recipe, Stamp};
+use crate::stages::{import, proof};
+use crate::{Error, Figures, Report, Spec, Stage};
 
-/// Points of the source at which the reduction's error is measured.
-const ERROR_SAMPLES: usize = 60_000;
-/// A share of a bow's length. Longer edges would show as corners when its limbs bend.
-const LONGEST_BENDING_EDGE: f32 = 0.05;
 /// Metres by which a drawn arrow should pass the front of the riser.
 const ARROW_OVERHANG: f32 = 0.02;
 
@@ -33,7 +26,7 @@ pub struct Built {
     pub report: Report,
     /// Its models, proofs and compressed maps, each with its file name.
     pub(crate) files: Vec<(String, Vec<u8>)>,
-    pub(crate) record: Record,
+    pub(crate) recipe: Recipe,
 }
 
 /// Builds the item that a spec describes, and its kit, calling `on_stage` as each stage of each starts.
@@ -53,7 +46,7 @@ pub fn build(spec: &Spec, on_stage: impl Fn(Stage) + Sync) -> Result<Built, Erro
     }
     warnings.extend(short_arrow_warning(&item));
     let report = Report { item, figures, kit, warnings };
-    Ok(Built { record: Record::new(spec, inputs, &report, &files), report, files })
+    Ok(Built { recipe: Recipe::new(spec, inputs), report, files })
 }
 
 /// One model, built.
@@ -126,48 +119,4 @@ fn short_arrow_warning(item: &Item) -> Option<String> {
     (length < needed).then(|| {
         format!("the arrow is {length:.2} m long, too short for the draw. Give it `stretch = {{ to = {:.2} }}`, or lower `draw`.", needed + 0.01)
     })
-}
-
-/// The reduced and unwrapped shape.
-pub struct Low {
-    pub surface: Surface,
-    pub twins: Twins,
-    pub deviation: Deviation,
-    tracer: Tracer,
-    atlas: Atlas,
-}
-
-impl Low {
-    /// Fails with the key whose budget is too small, and why.
-    fn new(
-        source: &Source,
-        item: &Item,
-        budget: &Budget,
-        on_stage: &(dyn Fn(Stage) + Sync),
-    ) -> Result<Self, (&'static str, &'static str)> {
-        let bendable = item.bow.map_or(f32::MAX, |_| LONGEST_BENDING_EDGE * source.shape.extent());
-        let reduced = reduce(source, budget.triangles, longest_useful_edge(source.shape.area()).min(bendable));
-        if !(1..=budget.triangles).contains(&reduced.mesh.triangles.len()) {
-            return Err(("triangles", "no shape is left at so few triangles"));
-        }
-        on_stage(Stage::Unwrap);
-        let (twins, tracer) = (Twins::of(&reduced.mesh), Tracer::new(&reduced.mesh));
-        let (atlas, deviation) = rayon::join(
-            || unwrap(&reduced.mesh, &twins, &tracer, |triangle| reduced.layers[triangle].is_opaque(), budget.texture),
-            || Deviation::measure(&Deviation::sample_points(&source.shape, ERROR_SAMPLES), &reduced.mesh, &tracer),
-        );
-        let atlas = atlas.ok_or(("texture", "its pieces do not fit in so small a texture"))?;
-        Ok(Self { surface: Surface::new(reduced, &twins, &atlas), twins, tracer, atlas, deviation })
-    }
-
-    fn paired_with<'a>(&'a self, source: &'a Source, source_tracer: &'a Tracer) -> Pair<'a> {
-        Pair {
-            source,
-            source_tracer,
-            surface: &self.surface,
-            surface_tracer: &self.tracer,
-            surface_twins: &self.twins,
-            deviations: &self.deviation.near_vertex,
-        }
-    }
 }

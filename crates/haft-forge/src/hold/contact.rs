@@ -6,8 +6,8 @@ use haft_io::{Character, Part};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::mesh::{Mesh, Spot};
-use crate::trace::{Ray, Tracer};
+use crate::geometry::mesh::{Mesh, Spot};
+use crate::geometry::trace::{Ray, Tracer};
 
 const SAMPLES: usize = 8000;
 

@@ -6,7 +6,7 @@ use haft_io::{Image, Material};
 
 use super::posing::{Posed, Prop};
 use super::{Figure, HoldReport};
-use crate::proof::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
+use crate::picture::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
 
 const SHEET: [usize; 2] = [1600, 1040];
 const FIGURE: Frame = Frame::new(20.0, 20.0, 780.0, 1000.0);

@@ -1,41 +1,13 @@
-//! One item's folder: the names of its files, and which of them are Haft's.
+//! One item's folder: reading its data, and which of its files are Haft's.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use haft_core::{Grip, Item, Kind};
 
-use super::listing::{CATALOGUE, PAGE};
 use super::record::{self, Record};
 use crate::Error;
-
-/// What follows a bow's name in the names of its kit.
-const KIT: [&str; 2] = [".arrow", ".quiver"];
-
-/// What follows an item's name in the name of one of its files.
-#[derive(Clone, Copy)]
-pub struct Suffix(&'static str);
-
-impl Suffix {
-    pub const MODEL: Self = Self(".glb");
-    pub const SOCKETS: Self = Self(".sockets.json");
-    pub const PROOF: Self = Self(".png");
-    /// In the order of the model's images.
-    pub const MAPS: [Self; 4] = [Self(".colour.ktx2"), Self(".normal.ktx2"), Self(".orm.ktx2"), Self(".emission.ktx2")];
-
-    pub fn after(self, name: &str) -> String {
-        format!("{name}{}", self.0)
-    }
-}
-
-/// Whether an item's folder could have this name, be inside the output folder on every system, and be taken for
-/// nothing else.
-pub fn is_item_name(name: &str) -> bool {
-    let is_taken = [CATALOGUE, PAGE].iter().any(|file| name.eq_ignore_ascii_case(file))
-        || KIT.iter().any(|part| name.ends_with(part));
-    let has_bad_letter = name.contains(|letter: char| letter.is_control() || r#"/\:*?|"#.contains(letter));
-    !(name.is_empty() || name.starts_with('.') || name.ends_with(['.', ' ']) || has_bad_letter || is_taken)
-}
+use crate::names::{KIT, Suffix, checksum};
 
 /// Where a file that an item's data name is, given the item's folder. The name cannot lead out of it.
 pub fn in_folder(folder: &Path, file: &str) -> PathBuf {
@@ -63,11 +35,6 @@ fn fault_in(item: &Item) -> Option<&'static str> {
         (item.bow.is_some() != (item.kind == Kind::Bow), "its kind and its `bow` disagree"),
     ];
     faults.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))
-}
-
-/// What an item's data say of its GLB's bytes.
-pub fn checksum(glb: &[u8]) -> String {
-    blake3::hash(glb).to_hex()[..16].to_owned()
 }
 
 /// A GLB in the folder that someone has worked on since it was built: one that has changed, and is still a model.

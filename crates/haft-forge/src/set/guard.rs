@@ -17,7 +17,7 @@ pub fn check_files<'a>(
     made: &'a [String],
     record: &Record,
 ) -> Result<(), Error> {
-    let inputs: Vec<_> = record.paths().filter_map(|input| input.canonicalize().ok()).collect();
+    let inputs: Vec<_> = record.recipe.paths().filter_map(|input| input.canonicalize().ok()).collect();
     for file in written.chain(made) {
         let Ok(path) = folder.join(file).canonicalize() else { continue };
         if inputs.contains(&path) {

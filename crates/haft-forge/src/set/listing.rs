@@ -8,9 +8,7 @@ use haft_core::{Catalogue, Item};
 use super::files::json;
 use super::{Record, load_item, not_ours, page};
 use crate::Error;
-
-pub const CATALOGUE: &str = "catalogue.json";
-pub const PAGE: &str = "index.html";
+use crate::names::{CATALOGUE, PAGE};
 
 pub struct Listing {
     entries: Vec<(Item, Option<Record>)>,

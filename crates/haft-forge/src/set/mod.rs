@@ -1,5 +1,7 @@
 //! An output folder: its items, what they were made from, and the catalogue of them all.
 
+mod check;
+mod draft;
 mod files;
 mod find;
 mod folder;
@@ -12,14 +14,17 @@ mod swap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use self::check::check;
+pub use self::draft::draft_spec;
 use self::files::json;
 pub use self::files::replace_file;
 pub use self::find::{find_models, find_specs};
 use self::folder::made_in;
-pub use self::folder::{Suffix, checksum, files_behind, in_folder, is_item_name, load_item};
+pub use self::folder::{files_behind, in_folder, load_item};
 pub use self::guard::not_ours;
-use self::listing::{CATALOGUE, Listing, PAGE};
-pub use self::record::{Record, Stamp};
+use self::listing::Listing;
+use self::record::Record;
+use crate::names::{CATALOGUE, PAGE, Suffix, is_item_name};
 use crate::{Built, Error, Report, Spec};
 
 const LOCK: &str = ".haft-lock";
@@ -58,7 +63,8 @@ impl Output {
     /// The last build's report, if nothing that the item is made from has changed since and its files are all there.
     pub fn current(&self, spec: &Spec) -> Option<Report> {
         let folder = self.folder.join(&spec.name);
-        let record = Record::load(&folder).filter(|record| record.is_current(spec) && record.is_whole(&folder))?;
+        let record =
+            Record::load(&folder).filter(|record| record.recipe.is_current(spec) && record.is_whole(&folder))?;
         Some(record.into_report(load_item(&folder).ok()?))
     }
 
@@ -87,7 +93,7 @@ impl Output {
             ));
         }
         let _lock = self.lock()?;
-        let record = built.record.clone().saved_in(&self.folder);
+        let record = Record::new(built, &self.folder);
         let data = [(Suffix::SOCKETS.after(&item.name), json(item)), (record::FILE.to_owned(), json(&record))];
         let files = || built.files.iter().chain(&data);
         let made = made_in(&folder, &item.name);
@@ -135,7 +141,7 @@ impl Output {
             folders.iter().zip(&items).flat_map(|(folder, item)| item.with_kit().map(move |part| (folder, part)));
         let models =
             parts.map(|(folder, part)| Ok((part, haft_io::read(&in_folder(folder, &part.files.model))?.model)));
-        let picture = crate::proof::lineup(models.collect::<Result<_, Error>>()?);
+        let picture = crate::picture::lineup(models.collect::<Result<_, Error>>()?);
         replace_file(path, &picture.to_png()).map_err(|error| Error::writing(path, error))
     }
 

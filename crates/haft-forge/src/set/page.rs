@@ -4,7 +4,7 @@ use haft_core::Item;
 use minijinja::{Environment, Value, context};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::numbers::grouped;
+use crate::geometry::numbers::grouped;
 use crate::{Figures, Report};
 
 pub fn render(reports: &[Report]) -> String {

@@ -1,7 +1,6 @@
 //! The spec: what a user says about an item.
 
 mod defaults;
-mod draft;
 mod naming;
 mod text;
 mod validate;
@@ -16,7 +15,6 @@ use haft_core::{Kind, Stow, ThumbPlace};
 use serde::Deserialize;
 
 use self::defaults::{Defaults, SetFile};
-pub use self::draft::draft_spec;
 pub use self::naming::{guess_kind, guess_kind_of, item_name_of};
 
 pub use self::text::{Text, most_like};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-use crate::numbers::best_by;
+use crate::geometry::numbers::best_by;
 
 /// Jaro's similarity. Words less alike than this are not worth suggesting.
 const ALIKE: f32 = 0.72;

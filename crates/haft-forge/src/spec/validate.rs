@@ -7,12 +7,13 @@ use haft_core::Kind;
 
 use super::{Spec, values};
 use crate::Error;
+use crate::names::is_item_name;
 
 const METRES: RangeInclusive<f32> = 0.01..=20.0;
 
 impl Spec {
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        if !crate::set::is_item_name(&self.name) {
+        if !is_item_name(&self.name) {
             let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file or of a bow's kit";
             return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
         }

@@ -3,6 +3,7 @@
 mod baking;
 mod bench;
 mod bows;
+mod layers;
 mod measuring;
 mod meshes;
 mod safety;

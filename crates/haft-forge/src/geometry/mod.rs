@@ -1,0 +1,8 @@
+//! Meshes, their looks and rays through them. Nothing here knows of specs or items.
+
+pub mod mesh;
+pub mod numbers;
+pub mod paint;
+pub mod source;
+pub mod topology;
+pub mod trace;

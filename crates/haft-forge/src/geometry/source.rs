@@ -1,0 +1,214 @@
+//! A model as one shape whose every triangle remembers how it looks.
+
+use std::sync::OnceLock;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+use haft_io::{Alpha, Model, Part};
+use rayon::prelude::*;
+
+use crate::geometry::mesh::{Mesh, Spot, at_corners};
+use crate::geometry::paint::{self, Paint};
+use crate::geometry::topology::{Twins, corner_normals};
+
+/// Radians. Where a file gives no normals, gentler edges than this are shaded smoothly.
+const CREASE_ANGLE: f32 = 40_f32.to_radians();
+
+/// Triangles that an engine must draw in different ways, and that stay apart for that reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Solid,
+    /// A bow's string: solid, but never reduced or cut.
+    Cord,
+    CutOut,
+    SeeThrough,
+}
+
+impl Layer {
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Solid | Self::Cord)
+    }
+
+    /// Exporters often ask for blending on surfaces that are opaque all over.
+    fn of(part: &Part, model: &Model) -> Self {
+        let material = &model.materials[part.material];
+        let has_clear_texel = |image: usize| model.images[image].texels.iter().any(|texel| texel[3] < u8::MAX);
+        let varies = || {
+            material.colour.w < 1.0
+                || part.colours.iter().any(|colour| colour.w < 1.0)
+                || material.colour_map.is_some_and(|map| has_clear_texel(map.image))
+        };
+        match material.alpha {
+            Alpha::Mask(_) if varies() => Self::CutOut,
+            Alpha::Blend if varies() => Self::SeeThrough,
+            _ => Self::Solid,
+        }
+    }
+}
+
+/// Where one of the shape's triangles came from.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub part: u32,
+    /// The part's vertices, in the order of the shape's corners.
+    pub vertices: [u32; 3],
+}
+
+pub struct Source {
+    pub shape: Mesh,
+    /// One for each of the shape's triangles.
+    pub origins: Vec<Origin>,
+    /// Holds the attributes. Its own triangles are spent.
+    pub model: Model,
+    /// One for each part.
+    layers: Vec<Layer>,
+    /// For each triangle's corners. Empty unless some part needs normals made for it.
+    made_normals: Vec<[Vec3; 3]>,
+    /// For each triangle's corners. Unset unless some part needs tangents made for it.
+    made_tangents: OnceLock<Vec<[Vec4; 3]>>,
+}
+
+impl Source {
+    /// The model as it is, unwelded.
+    pub fn new(mut model: Model) -> Self {
+        let (origins, parts) = (Vec::with_capacity(model.triangle_count()), std::mem::take(&mut model.parts));
+        let (made_normals, made_tangents) = Default::default();
+        let mut source =
+            Self { shape: Mesh::default(), origins, model, layers: Vec::new(), made_normals, made_tangents };
+        for part in parts {
+            let layer = Layer::of(&part, &source.model);
+            source.add_part(part, layer);
+        }
+        source
+    }
+
+    pub fn add_part(&mut self, mut part: Part, layer: Layer) {
+        let (index, triangles) = (self.layers.len() as u32, std::mem::take(&mut part.triangles));
+        self.shape.append(&part.positions, &triangles);
+        self.origins.extend(triangles.into_iter().map(|vertices| Origin { part: index, vertices }));
+        self.layers.push(layer);
+        self.model.parts.push(part);
+    }
+
+    /// Keeps the triangles that are marked, and the vertices that they use.
+    pub fn retain(&mut self, is_kept: &[bool]) {
+        fn kept<T: Copy>(values: &[T], is_kept: &[bool]) -> Vec<T> {
+            values.iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(value, _)| *value).collect()
+        }
+        self.origins = kept(&self.origins, is_kept);
+        self.shape = Mesh::compacted(&self.shape.positions, kept(&self.shape.triangles, is_kept)).0;
+    }
+
+    /// The layer of each of the shape's vertices, which welding never shares between layers.
+    pub fn vertex_layers(&self) -> Vec<Layer> {
+        let mut layers = vec![self.layers[0]; self.shape.positions.len()];
+        if !self.is_one_layer() {
+            for (triangle, corners) in self.shape.triangles.iter().enumerate() {
+                corners.iter().for_each(|&vertex| layers[vertex as usize] = self.layer(triangle));
+            }
+        }
+        layers
+    }
+
+    /// Moves each point by the transform for its place, which must not mirror.
+    pub fn deform(&mut self, new_from_old: impl Fn(Vec3) -> Affine3A + Sync) {
+        self.model.parts.par_iter_mut().for_each(|part| part.deform(|_, position| new_from_old(position)));
+        self.shape
+            .positions
+            .par_iter_mut()
+            .for_each(|position| *position = new_from_old(*position).transform_point3(*position));
+    }
+
+    /// Makes the normals that the file left out. The shape must not change afterwards.
+    pub fn make_normals(&mut self) {
+        if self.model.parts.iter().any(|part| part.normals.is_empty() && !part.faceted) {
+            let is_smooth = |a, b| self.shape.normal(a).dot(self.shape.normal(b)) > CREASE_ANGLE.cos();
+            self.made_normals = corner_normals(&self.shape, &Twins::of(&self.shape), is_smooth);
+        }
+    }
+
+    /// Makes the tangents that the file left out, while other threads may be reading the rest.
+    pub fn make_tangents(&self) {
+        if self.model.parts.iter().any(|part| part.tangents.is_empty() && self.relief_uvs(part).is_some()) {
+            self.made_tangents.get_or_init(|| self.mikktspace_tangents());
+        }
+    }
+
+    pub fn layer(&self, triangle: usize) -> Layer {
+        self.layers[self.origins[triangle].part as usize]
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.layers.iter().all(|layer| layer.is_opaque())
+    }
+
+    /// Whether all its parts are in one layer, so that no triangle's need be looked up.
+    pub fn is_one_layer(&self) -> bool {
+        self.layers.iter().all(|&layer| layer == self.layers[0])
+    }
+
+    #[inline]
+    pub fn paint(&self, spot: Spot) -> Paint {
+        let Origin { part, vertices } = self.origins[spot.triangle as usize];
+        paint::sample(&self.model, &self.model.parts[part as usize], vertices, spot)
+    }
+
+    /// The normals at a triangle's corners, on the side that the triangle faces.
+    pub fn corner_normals(&self, triangle: usize) -> [Vec3; 3] {
+        let (normals, facing) = (self.stated_normals(triangle), self.shape.normal(triangle));
+        let side = normals.iter().sum::<Vec3>().dot(facing).signum();
+        normals.map(|normal| (normal * side).normalize_or(facing))
+    }
+
+    /// The normal that lights a spot whose paint has `relief`, on the side of `facing`, its triangle's own normal.
+    #[inline]
+    pub fn shading_normal(&self, spot: Spot, relief: Option<Vec3>, facing: Vec3) -> Vec3 {
+        let triangle = spot.triangle as usize;
+        let normal = spot.mix(self.stated_normals(triangle)).normalize_or(facing);
+        let side = normal.dot(facing).signum();
+        let Origin { part, vertices } = self.origins[triangle];
+        let tangents = match &self.model.parts[part as usize].tangents {
+            stated if stated.is_empty() => self.made_tangents.get().map(|made| made[triangle]),
+            stated => Some(at_corners(stated, vertices)),
+        };
+        let (Some(relief), Some(tangents)) = (relief, tangents) else { return normal * side };
+        (paint::tangent_frame(normal, spot.mix(tangents)) * relief).normalize_or(normal) * side
+    }
+
+    #[inline]
+    fn stated_normals(&self, triangle: usize) -> [Vec3; 3] {
+        let Origin { part, vertices } = self.origins[triangle];
+        let part = &self.model.parts[part as usize];
+        if !part.normals.is_empty() {
+            return at_corners(&part.normals, vertices);
+        }
+        let made = self.made_normals.get(triangle).filter(|_| !part.faceted);
+        made.copied().unwrap_or_else(|| [self.shape.normal(triangle); 3])
+    }
+
+    fn relief_uvs<'a>(&self, part: &'a Part) -> Option<&'a [Vec2]> {
+        let map = self.model.materials[part.material].normal_map?;
+        part.uv_sets.get(map.uv_set).map(Vec::as_slice).filter(|uvs| !uvs.is_empty())
+    }
+
+    fn mikktspace_tangents(&self) -> Vec<[Vec4; 3]> {
+        let mut tangents = Vec::with_capacity(self.origins.len());
+        for run in self.origins.chunk_by(|a, b| a.part == b.part) {
+            let part = &self.model.parts[run[0].part as usize];
+            let vertices: Vec<_> = run.iter().map(|origin| origin.vertices).collect();
+            let triangles = tangents.len()..tangents.len() + run.len();
+            match self.relief_uvs(part).filter(|_| part.tangents.is_empty()) {
+                None => tangents.resize(triangles.end, [Vec4::ZERO; 3]),
+                Some(uvs) if part.normals.is_empty() => {
+                    let positions: Vec<_> = vertices.iter().flat_map(|&it| at_corners(&part.positions, it)).collect();
+                    let normals: Vec<_> = triangles.flat_map(|triangle| self.stated_normals(triangle)).collect();
+                    let uvs: Vec<_> = vertices.iter().flat_map(|&it| at_corners(uvs, it)).collect();
+                    tangents.extend(paint::corner_tangents(None, &positions, &normals, &uvs));
+                }
+                Some(uvs) => {
+                    tangents.extend(paint::corner_tangents(Some(&vertices), &part.positions, &part.normals, uvs))
+                }
+            }
+        }
+        tangents
+    }
+}

@@ -1,0 +1,182 @@
+//! Rays and nearest points on a mesh.
+//!
+//! The tree has eight children a node and eight triangles a leaf, so that each step is one pass of whichever vector
+//! instructions the processor turns out to have.
+
+mod build;
+mod lanes;
+mod nearest;
+mod ray;
+
+use fearless_simd::Level;
+use glam::Vec3;
+
+use crate::geometry::mesh::Spot;
+
+const WIDTH: usize = 8;
+/// Marks a child as a leaf rather than a node.
+const LEAF: u32 = 1 << 31;
+
+/// Eight vectors, component by component.
+type Vectors = [[f32; WIDTH]; 3];
+
+/// A mesh, arranged for queries.
+pub struct Tracer {
+    nodes: Vec<Node>,
+    leaves: Vec<Leaf>,
+    level: Level,
+}
+
+/// An unused place has an inside-out box, which nothing meets.
+#[repr(align(32))]
+struct Node {
+    /// The least corners, then the greatest.
+    bounds: [Vectors; 2],
+    children: [u32; WIDTH],
+}
+
+#[derive(Default)]
+#[repr(align(32))]
+struct Leaf {
+    corner: Vectors,
+    sides: [Vectors; 2],
+    triangles: [u32; WIDTH],
+    /// A bit for each place that is in use.
+    used: u32,
+}
+
+/// The part of a line from `near` to `far`, either of which may be negative.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: Vec3,
+    /// A unit vector.
+    pub direction: Vec3,
+    pub near: f32,
+    pub far: f32,
+}
+
+impl Ray {
+    /// Everything ahead of `origin`.
+    pub fn ahead(origin: Vec3, direction: Vec3) -> Self {
+        Self { origin, direction, near: 0.0, far: f32::MAX }
+    }
+
+    /// As far as `reach` on both sides of `origin`.
+    pub fn through(origin: Vec3, direction: Vec3, reach: f32) -> Self {
+        Self { origin, direction, near: -reach, far: reach }
+    }
+}
+
+/// Where a ray crosses the mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub spot: Spot,
+    /// Along the ray.
+    pub distance: f32,
+    /// Whether the ray goes in through the triangle's front.
+    pub is_entry: bool,
+    /// The triangle's normal, at any length. The tree has it to hand, where the mesh would have to fetch it.
+    pub facing: Vec3,
+}
+
+/// Children still to visit, each with the least distance at which it could matter.
+struct Pending {
+    entries: [(u32, f32); Self::CAPACITY],
+    count: usize,
+}
+
+impl Pending {
+    /// Each level of the tree leaves at most seven children waiting.
+    const CAPACITY: usize = (WIDTH - 1) * build::MOST_LEVELS + 1;
+
+    #[inline(always)]
+    fn root() -> Self {
+        Self { entries: [(0, 0.0); Self::CAPACITY], count: 0 }
+    }
+
+    /// Takes the children whose bits are set, and returns the next to visit: the nearest of them, or else the last
+    /// one left waiting that is within `limit`.
+    #[inline(always)]
+    fn descend(&mut self, node: &Node, mut bits: u32, distances: &[f32; WIDTH], limit: f32) -> Option<u32> {
+        let mut take = || {
+            let place = bits.trailing_zeros() as usize;
+            bits &= bits.wrapping_sub(1);
+            (place < WIDTH).then(|| (node.children[place], distances[place]))
+        };
+        let Some(mut nearest) = take() else { return self.pop(limit) };
+        while let Some(other) = take() {
+            let (first, later) = if other.1 < nearest.1 { (other, nearest) } else { (nearest, other) };
+            self.entries[self.count] = later;
+            self.count += 1;
+            nearest = first;
+        }
+        Some(nearest.0)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, limit: f32) -> Option<u32> {
+        loop {
+            self.count = self.count.checked_sub(1)?;
+            let (child, distance) = self.entries[self.count];
+            if distance <= limit {
+                return Some(child);
+            }
+        }
+    }
+}
+
+/// The places of the bits that are set.
+#[inline(always)]
+fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = bits.trailing_zeros() as usize;
+        bits &= bits.wrapping_sub(1);
+        (place < WIDTH).then_some(place)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::mesh::Mesh;
+
+    fn point(random: &mut fastrand::Rng) -> Vec3 {
+        Vec3::new(random.f32(), random.f32(), random.f32())
+    }
+
+    fn soup(random: &mut fastrand::Rng, count: u32) -> Mesh {
+        let positions =
+            (0..count).flat_map(|_| [point(random); 3].map(|centre| centre + 0.2 * point(random))).collect();
+        Mesh { positions, triangles: (0..count).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect() }
+    }
+
+    #[test]
+    fn the_tree_finds_what_testing_each_triangle_alone_finds() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let mesh = soup(random, 700);
+        let alone = |&corners| Tracer::new(&Mesh::compacted(&mesh.positions, vec![corners]).0);
+        let (tracer, singles) = (Tracer::new(&mesh), Vec::from_iter(mesh.triangles.iter().map(alone)));
+        for _ in 0..200 {
+            let ray = Ray::ahead(point(random), (point(random) - 0.5).normalize());
+            let first =
+                singles.iter().filter_map(|single| single.first_hit(ray)).map(|hit| hit.distance).reduce(f32::min);
+            let found = tracer.first_hit(ray);
+            assert_eq!(found.map(|hit| hit.distance), first);
+            assert!(
+                found.is_none_or(|hit| mesh.point(hit.spot).distance(ray.origin + ray.direction * hit.distance) < 1e-4)
+            );
+        }
+    }
+
+    #[test]
+    fn no_point_of_the_mesh_is_nearer_than_the_nearest() {
+        let random = &mut fastrand::Rng::with_seed(2);
+        let mesh = soup(random, 100);
+        let (tracer, spots) = (Tracer::new(&mesh), mesh.scatter(20_000));
+        for _ in 0..100 {
+            let from = point(random);
+            let found = mesh.point(tracer.nearest(from, f32::MAX, |_| true).unwrap()).distance(from);
+            assert!(spots.iter().all(|&spot| mesh.point(spot).distance(from) >= found - 1e-5));
+        }
+    }
+}

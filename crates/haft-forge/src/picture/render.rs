@@ -1,0 +1,94 @@
+//! Draws a model by rays, with no GPU.
+
+use glam::{Mat3, Vec2, Vec3, Vec4};
+use haft_io::Model;
+use rayon::prelude::*;
+
+use super::canvas::{Canvas, Frame};
+use super::light::{shade, tone_map};
+use crate::geometry::source::Source;
+use crate::geometry::trace::{Hit, Ray, Tracer};
+
+/// A rotated grid, in pixels from the corner.
+const SAMPLES: [Vec2; 4] =
+    [Vec2::new(0.375, 0.125), Vec2::new(0.875, 0.375), Vec2::new(0.625, 0.875), Vec2::new(0.125, 0.625)];
+/// Pixels. Views are parallel, but are lit as if seen from this far, so that reflections travel along a flat.
+const EYE_DISTANCE: f32 = 1500.0;
+
+pub struct Scene {
+    pub source: Source,
+    tracer: Tracer,
+    samples: &'static [Vec2],
+}
+
+/// A parallel view into one frame of the canvas.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub frame: Frame,
+    /// The point in the middle of the frame.
+    pub centre: Vec3,
+    /// Columns: right, up, and towards the camera.
+    pub model_from_camera: Mat3,
+    pub pixels_per_metre: f32,
+}
+
+impl View {
+    pub fn pixel(&self, point: Vec3) -> Vec2 {
+        let in_camera = self.model_from_camera.transpose() * (point - self.centre);
+        self.frame.centre() + Vec2::new(in_camera.x, -in_camera.y) * self.pixels_per_metre
+    }
+}
+
+impl Scene {
+    /// A draft takes one sample a pixel.
+    pub fn new(model: Model, is_draft: bool) -> Self {
+        let source = Source::new(model);
+        source.make_tangents();
+        Self {
+            tracer: Tracer::new(&source.shape),
+            source,
+            samples: &SAMPLES[..if is_draft { 1 } else { SAMPLES.len() }],
+        }
+    }
+
+    pub fn draw(&self, view: &View, canvas: &mut Canvas) {
+        canvas.par_rows(view.frame).for_each(|(start, pixels)| {
+            for (column, pixel) in pixels.iter_mut().enumerate() {
+                let offset = start + Vec2::X * column as f32 - view.frame.centre();
+                let seen = self
+                    .samples
+                    .iter()
+                    .map(|&sample| self.look(view, (offset + sample) * Vec2::new(1.0, -1.0)))
+                    .sum::<Vec4>();
+                let seen = seen / self.samples.len() as f32;
+                *pixel = seen.truncate() + *pixel * (1.0 - seen.w);
+            }
+        });
+    }
+
+    /// The light from `offset` pixels right of and above the centre, multiplied by its opacity, and that opacity.
+    fn look(&self, view: &View, offset: Vec2) -> Vec4 {
+        let origin = view.centre + view.model_from_camera * (offset / view.pixels_per_metre).extend(0.0);
+        let ray = Ray::through(origin, -view.model_from_camera.z_axis, f32::MAX);
+        let Some(first) = self.tracer.first_hit(ray) else { return Vec4::ZERO };
+        let light = |hit: &Hit| {
+            let paint = self.source.paint(hit.spot);
+            let facing = hit.facing.normalize_or(Vec3::Y);
+            let normal =
+                self.source.shading_normal(hit.spot, paint.relief, facing) * if hit.is_entry { 1.0 } else { -1.0 };
+            let to_eye = (-offset).extend(EYE_DISTANCE).normalize();
+            tone_map(shade(&paint, view.model_from_camera.transpose() * normal, to_eye)).extend(1.0) * paint.opacity
+        };
+        if self.source.layer(first.spot.triangle as usize).is_opaque() && self.is_drawn(&first) {
+            return light(&first);
+        }
+        let drawn = self.tracer.all_hits(ray).into_iter().filter(|hit| self.is_drawn(hit));
+        drawn.fold(Vec4::ZERO, |front, hit| if front.w < 1.0 { front + light(&hit) * (1.0 - front.w) } else { front })
+    }
+
+    /// An engine culls backs, so a face that is inside out shows here as the hole that it would be.
+    fn is_drawn(&self, hit: &Hit) -> bool {
+        let (model, origin) = (&self.source.model, self.source.origins[hit.spot.triangle as usize]);
+        hit.is_entry || model.materials[model.parts[origin.part as usize].material].double_sided
+    }
+}

@@ -1,0 +1,94 @@
+//! Measures a built item again, from its files alone.
+
+use std::path::Path;
+
+use glam::Vec3;
+use haft_core::{Bow, Grip, GripSurface, Item};
+
+use super::{in_folder, load_item};
+use crate::Error;
+use crate::geometry::source::Source;
+use crate::geometry::trace::Tracer;
+use crate::stages::measure::section::survey;
+
+/// Metres by which data and mesh may differ, or the share of the measurement if that is more.
+const TOLERANCE: f32 = 0.0015;
+const TOLERANCE_SHARE: f32 = 0.05;
+
+/// Lists the ways in which the data in an item's folder disagree with its meshes. None means that it is sound.
+pub fn check(folder: &Path) -> Result<Vec<String>, Error> {
+    let item = load_item(folder)?;
+    let mut faults = check_part(&item, folder)?;
+    for part in item.with_kit().skip(1) {
+        faults.extend(check_part(part, folder)?.iter().map(|fault| format!("in its {}, {fault}", part.kind)));
+    }
+    Ok(faults)
+}
+
+fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
+    let imported = haft_io::read(&in_folder(folder, &item.files.model))?;
+    let bones: Vec<_> = imported
+        .model
+        .bones
+        .iter()
+        .map(|bone| (bone.name.clone(), Vec3::from(bone.model_from_bone.translation)))
+        .collect();
+    let mesh = Source::new(imported.model).shape;
+    let mut faults = imported.warnings;
+    let missing = item.files.all().filter(|file| !in_folder(folder, file).is_file());
+    faults.extend(missing.map(|file| format!("{file} is missing")));
+    for (name, said) in item.bow.iter().flat_map(|bow| Bow::BONES.into_iter().zip(bow.bone_points())) {
+        if !bones.iter().any(|(found, point)| found == name && point.distance(said) < TOLERANCE) {
+            faults.push(format!("there is no bone `{name}` at {said:.3}"));
+        }
+    }
+    let is_in_order = (0..).zip(&item.levels).all(|(index, level)| level.mesh == index);
+    if !is_in_order || item.levels.first().is_none_or(|finest| finest.triangles as usize != mesh.triangles.len()) {
+        faults.push("its levels of detail are not the model's".to_owned());
+    }
+    let bounds = mesh.bounds();
+    if (0..2).any(|corner| !bounds[corner].abs_diff_eq(item.bounds[corner], TOLERANCE)) {
+        let [[low, high], [said_low, said_high]] = [bounds, item.bounds];
+        faults.push(format!(
+            "the mesh runs from {low:.3} to {high:.3}, but the data say {said_low:.3} to {said_high:.3}"
+        ));
+    }
+    if item.grips.first().is_none_or(|grip| grip.point.length() > TOLERANCE) {
+        faults.push("the main grip is not at the origin".to_owned());
+    }
+    let tracer = Tracer::new(&mesh);
+    for (number, grip) in (1..).zip(&item.grips) {
+        faults.extend(grip_faults(grip, &tracer).into_iter().map(|fault| format!("grip {number} {fault}")));
+    }
+    Ok(faults)
+}
+
+fn grip_faults(said: &Grip, tracer: &Tracer) -> Vec<String> {
+    let mut found = said.clone();
+    survey(&mut found, tracer);
+    if found.form != said.form {
+        return vec!["is not on the mesh".to_owned()];
+    }
+    let differs = |said: f32, found: f32| (said - found).abs() > TOLERANCE.max(TOLERANCE_SHARE * said);
+    let sizes = [("thick", said.thickness, found.thickness), ("deep", said.depth, found.depth)].into_iter();
+    let mut faults: Vec<_> = sizes
+        .filter(|&(_, said, found)| differs(said, found))
+        .map(|(word, said, found)| {
+            format!("is said to be {:.1} mm {word}, but the mesh is {:.1} mm", 1e3 * said, 1e3 * found)
+        })
+        .collect();
+    let radii = |grip: &Grip| -> Vec<f32> {
+        grip.surface
+            .iter()
+            .flat_map(|it| it.rings.concat())
+            .map(|radius| f32::from(radius) * GripSurface::UNIT)
+            .collect()
+    };
+    let layout =
+        |grip: &Grip| grip.surface.as_ref().map(|it| (it.spacing, Vec::from_iter(it.rings.iter().map(Vec::len))));
+    let has_moved = radii(said).into_iter().zip(radii(&found)).any(|(said, found)| differs(said, found));
+    if has_moved || said.surface.is_some() && layout(said) != layout(&found) {
+        faults.push("has a surface that is not the mesh's".to_owned());
+    }
+    faults
+}

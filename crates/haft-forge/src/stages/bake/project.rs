@@ -1,0 +1,131 @@
+//! Finds the spot of the source that a spot of the surface stands for, with no cage to tune.
+//!
+//! A line is followed inwards along the normal, from as far out as the source was measured to stray there. The
+//! outermost face that it enters wins, so that a stud lost in reduction is painted on. A face is passed over if it is
+//! nearer to another part of the surface, which stands for it instead. Faces that point away never count, so nothing
+//! shows through a thin blade.
+
+use glam::Vec3;
+
+use super::Pair;
+use crate::geometry::mesh::Spot;
+use crate::geometry::trace::{Hit, Ray};
+
+/// The line starts this many measured deviations out, since the measurement is of samples and along no one direction.
+const REACH_MARGIN: f32 = 1.5;
+/// A share of the item's length, for rounding.
+const LEAST_REACH: f32 = 2e-5;
+/// Where the line meets nothing, a face that points the right way is preferred within this many reaches.
+const SEARCH_REACHES: f32 = 3.0;
+/// The least cosine between a face's normal and the line. Artists' normals sometimes lie almost in their face.
+const STEEPEST_LINE: f32 = 0.2;
+
+pub struct Projector<'a> {
+    pair: &'a Pair<'a>,
+    facets: Vec<Facet>,
+    least_reach: f32,
+    is_one_layer: bool,
+}
+
+/// Where on the source a sample is taken.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub spot: Spot,
+    pub point: Vec3,
+    /// The triangle's unit normal, on the surface's side.
+    pub facing: Vec3,
+}
+
+/// What each sample needs of one of the surface's triangles.
+struct Facet {
+    corners: [Vec3; 3],
+    normal: Vec3,
+    reach: f32,
+}
+
+impl<'a> Projector<'a> {
+    pub fn new(pair: &'a Pair) -> Self {
+        let mesh = &pair.surface.mesh;
+        let least_reach = LEAST_REACH * mesh.extent();
+        let facet = |triangle: usize| {
+            let deviation =
+                mesh.triangles[triangle].iter().fold(0.0_f32, |most, &it| most.max(pair.deviations[it as usize]));
+            Facet {
+                corners: mesh.corners(triangle),
+                normal: mesh.normal(triangle),
+                reach: REACH_MARGIN * deviation + least_reach,
+            }
+        };
+        Self {
+            pair,
+            facets: (0..mesh.triangles.len()).map(facet).collect(),
+            least_reach,
+            is_one_layer: pair.source.is_one_layer(),
+        }
+    }
+
+    /// `normal` is the surface's shading normal at `spot`.
+    #[inline]
+    pub fn project(&self, spot: Spot, normal: Vec3) -> Landing {
+        let facet = &self.facets[spot.triangle as usize];
+        let outwards = if normal.dot(facet.normal) > STEEPEST_LINE { normal } else { facet.normal };
+        let line = Ray::through(spot.mix(facet.corners), -outwards, facet.reach);
+        let Some(hit) = self.along(line, spot) else { return self.beside(line, spot) };
+        Landing {
+            spot: hit.spot,
+            point: line.origin + line.direction * hit.distance,
+            facing: hit.facing.normalize_or(outwards),
+        }
+    }
+
+    #[inline]
+    fn along(&self, line: Ray, spot: Spot) -> Option<Hit> {
+        let (outermost, has_rivals) = self.outermost_entry(line, spot)?;
+        if !has_rivals || outermost.distance >= -self.least_reach {
+            return Some(outermost);
+        }
+        let above = Ray {
+            origin: line.origin,
+            direction: -line.direction,
+            near: self.least_reach,
+            far: -2.0 * outermost.distance,
+        };
+        let Some(other_part) = self.pair.surface_tracer.first_hit(above) else { return Some(outermost) };
+        let own_half = Ray { near: -other_part.distance / 2.0, ..line };
+        self.outermost_entry(own_half, spot).map(|(hit, _)| hit)
+    }
+
+    /// Also says whether it is in doubt: whether the line meets anything else about as near the surface.
+    #[inline]
+    fn outermost_entry(&self, line: Ray, spot: Spot) -> Option<(Hit, bool)> {
+        let (mut outermost, mut count) = (None::<Hit>, 0);
+        self.pair.source_tracer.for_each_hit(line, |hit| {
+            count += 1;
+            let is_further_out = outermost.is_none_or(|best| hit.distance < best.distance);
+            if hit.is_entry && is_further_out && self.shares_layer(hit.spot.triangle as usize, spot) {
+                outermost = Some(hit);
+                return hit.distance.abs();
+            }
+            f32::INFINITY
+        });
+        outermost.map(|hit| (hit, count > 1))
+    }
+
+    /// For where the surface overhangs the source.
+    #[cold]
+    fn beside(&self, line: Ray, spot: Spot) -> Landing {
+        let Pair { source, source_tracer, .. } = self.pair;
+        let faces_alike = |triangle| source.shape.area_vector(triangle).dot(line.direction) < 0.0;
+        let suits = |triangle| self.shares_layer(triangle, spot) && faces_alike(triangle);
+        let found = source_tracer.nearest(line.origin, SEARCH_REACHES * line.far, suits);
+        let spot =
+            found.or_else(|| source_tracer.nearest(line.origin, f32::MAX, |_| true)).expect("the source has triangles");
+        let facing = source.shape.normal(spot.triangle as usize);
+        Landing { spot, point: source.shape.point(spot), facing: facing * -facing.dot(line.direction).signum() }
+    }
+
+    #[inline]
+    fn shares_layer(&self, source_triangle: usize, spot: Spot) -> bool {
+        self.is_one_layer || self.pair.source.layer(source_triangle) == self.pair.surface.layers[spot.triangle as usize]
+    }
+}

@@ -1,0 +1,72 @@
+//! Puts a measured source in the item frame and gives it its final shape.
+
+use glam::Vec3;
+use haft_core::{Item, Kind};
+
+use crate::geometry::numbers::spread;
+use crate::geometry::source::Source;
+use crate::stages::bow;
+use crate::stages::measure::cloud::Cloud;
+use crate::stages::measure::handle::plain_shaft;
+use crate::stages::measure::profile::Profile;
+use crate::stages::measure::{self, Measured, sockets};
+use crate::stages::reshape::Reshape;
+use crate::{Error, Ruler, Spec};
+
+pub struct Framed {
+    /// Lacks what only the reduced mesh can tell.
+    pub item: Item,
+    pub profile: Profile,
+    pub ruler: Ruler,
+}
+
+pub fn frame(
+    source: &mut Source,
+    measured: Measured,
+    spec: &Spec,
+    warnings: &mut Vec<String>,
+) -> Result<Framed, Error> {
+    let Measured { item_from_source, mut grips, mut cloud, mut profile, doubts } = measured;
+    warnings.extend(doubts);
+    source.deform(|_| item_from_source);
+    let [low, high] = source.shape.bounds();
+    if !(0.0..=2.0).contains(&(low.max(-high).max(Vec3::ZERO).length() / source.shape.extent())) {
+        return Err(spec.error_at(
+            "grip",
+            "the grip is far outside the model",
+            "give a point on it, or a share of its length",
+        ));
+    }
+    let mut named = spec.sockets.clone();
+    named.values_mut().for_each(|point| *point = item_from_source.transform_point3(*point));
+
+    let length = spread(source.shape.positions.iter().map(|position| position.dot(spec.kind.length_axis())));
+    let reshape = Reshape::new(spec, &profile, length)?;
+    let span = spec.stretch.and_then(|stretch| stretch.span).unwrap_or_else(|| plain_shaft(&profile));
+    let ruler = Ruler::new(profile.bottom, profile.length, span, reshape.as_ref().map_or(1.0, Reshape::stretch_factor));
+    if let Some(reshape) = reshape {
+        source.deform(|point| reshape.at(point));
+        named.values_mut().for_each(|point| *point = reshape.point(*point));
+        for grip in &mut grips {
+            let ends = [-0.5, 0.5].map(|end| reshape.point(grip.point + grip.axis * end * grip.length));
+            grip.point = if grip.point == Vec3::ZERO { Vec3::ZERO } else { reshape.point(grip.point) };
+            grip.length = 2.0 * ends[0].distance(grip.point).min(ends[1].distance(grip.point));
+        }
+        cloud = Cloud::of(source);
+        profile = measure::profile(&cloud, spec.kind);
+    }
+
+    let mut item = Item::new(&spec.name, spec.kind, grips.remove(0));
+    item.grips.extend(grips);
+    item.source_to_item = item_from_source.into();
+    (item.firmness, item.thumb, item.stow) = (spec.firmness, spec.thumb, spec.stow);
+    item.sockets = sockets::measure(spec.kind, &item.grips[0], &cloud, &profile, &source.shape.positions);
+    if spec.kind == Kind::Bow {
+        let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
+        item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);
+        item.bow = Some(bow);
+    }
+    item.sockets.extend(named);
+    source.make_normals();
+    Ok(Framed { item, profile, ruler })
+}

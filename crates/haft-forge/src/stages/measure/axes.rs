@@ -1,0 +1,80 @@
+//! Which way a model points, and how a spec overrules that.
+
+use glam::{Mat3, Vec3};
+
+use super::cloud::basis;
+use crate::geometry::numbers::best_by;
+use crate::spec::Direction;
+
+/// Evidence weaker than this settles nothing for sure.
+const DOUBTFUL: f32 = 0.08;
+
+/// Unit vectors, in the source's axes.
+#[derive(Clone, Copy)]
+pub struct Axes {
+    /// Becomes +Y.
+    pub tip: Vec3,
+    /// Becomes +Z.
+    pub side: Vec3,
+    pub tip_is_doubtful: bool,
+    pub side_is_doubtful: bool,
+}
+
+impl Axes {
+    pub fn new(tip: Vec3, side: Vec3) -> Self {
+        Self { tip, side: basis(tip, side).z_axis, tip_is_doubtful: false, side_is_doubtful: false }
+    }
+
+    /// Reverses the tip if the evidence for it is negative.
+    pub fn with_tip_evidence(self, evidence: f32) -> Self {
+        Self { tip: self.tip * evidence.signum(), tip_is_doubtful: evidence.abs() < DOUBTFUL, ..self }
+    }
+
+    /// Reverses the side if the evidence for it is negative.
+    pub fn with_side_evidence(self, evidence: f32) -> Self {
+        Self { side_is_doubtful: evidence.abs() < DOUBTFUL, ..self.with_side_leaning(evidence) }
+    }
+
+    /// As [`Axes::with_side_evidence`], where weak evidence only means that both sides are alike.
+    pub fn with_side_leaning(self, evidence: f32) -> Self {
+        Self { side: self.side * evidence.signum(), ..self }
+    }
+
+    /// For a model whose ends are alike: the tip is the end that was higher in the file.
+    pub fn with_tip_as_filed(self) -> Self {
+        Self { tip: self.tip * self.tip.dot(Vec3::new(0.2, 1.0, 0.4)).signum(), ..self }
+    }
+
+    pub fn source_from_item(self) -> Mat3 {
+        basis(self.tip, self.side)
+    }
+
+    pub fn overruled(mut self, tip: Option<Direction>, side: Option<Direction>) -> Self {
+        let measured = [self.tip, self.side, self.tip.cross(self.side)];
+        if let Some(tip) = tip {
+            self.tip = resolve(tip, &measured);
+            self.side = if self.tip.dot(self.side).abs() > 0.7 { measured[0] } else { self.side };
+            self = Self { side_is_doubtful: self.side_is_doubtful, ..Self::new(self.tip, self.side) };
+        }
+        if let Some(side) = side {
+            let side = resolve(side, &[self.side, self.tip.cross(self.side)]);
+            // An exact side holds against a tip that is not exact.
+            let yields = !matches!(tip, Some(Direction::Exact(_))) && self.tip.dot(side).abs() < 0.7;
+            let tip = if yields { basis(side, self.tip).z_axis } else { self.tip };
+            self = Self { tip_is_doubtful: self.tip_is_doubtful, ..Self::new(tip, side) };
+        }
+        self
+    }
+}
+
+/// A hint picks the first of the measured axes that runs at all its way, either way round. On a diagonal model two may,
+/// and the name of the axis nearest to a measured one must then still mean that one.
+fn resolve(direction: Direction, measured: &[Vec3]) -> Vec3 {
+    match direction {
+        Direction::Exact(vector) => vector.normalize(),
+        Direction::Hint(hint) => {
+            let nearest = best_by(measured, |axis| axis.dot(hint).abs().min(0.55)).unwrap_or(&hint);
+            nearest * nearest.dot(hint).signum()
+        }
+    }
+}

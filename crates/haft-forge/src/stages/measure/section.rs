@@ -1,0 +1,137 @@
+//! A grip's cross-section, by rays through the mesh.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+use haft_core::{Grip, GripForm, GripSurface};
+
+use crate::geometry::numbers::{best_by, median};
+use crate::geometry::trace::{Hit, Ray, Tracer};
+
+/// Metres either side of the centre, along the grip, over which measurements are taken and their median kept.
+pub const SPAN: f32 = 0.01;
+const STATIONS: usize = 9;
+/// Metres. Nothing further from a grip's centre is part of it.
+const REACH: f32 = 0.25;
+/// Metres. Less air than this lies between a wrap and its tang; more, and a finger may fit.
+const SNUG: f32 = 0.004;
+
+/// Metres. The rings of a grip's surface cover the largest hand, with its thumb laid along the shaft.
+const RING_SPACING: f32 = 0.005;
+const RINGS_EACH_WAY: i32 = 24;
+const SPOKES: usize = 24;
+/// Metres from a grip's axis. No part of a hand is further.
+const FINGER_REACH: f32 = 0.16;
+
+/// Where the surface is, as distances from the grip's point: behind and ahead along each of its two cross directions.
+#[derive(Clone, Copy, Debug)]
+struct Section {
+    across: [f32; 2],
+    forward: [f32; 2],
+}
+
+impl Section {
+    /// `None` if the grip is notional, or if there is nothing there.
+    fn of(grip: &Grip, tracer: &Tracer) -> Option<Self> {
+        let walls = |direction: Vec3, pick: fn(&[Hit]) -> Option<[f32; 2]>| {
+            let offsets = (0..STATIONS).map(|station| SPAN * (2.0 * station as f32 / (STATIONS - 1) as f32 - 1.0));
+            let rays = offsets.map(|offset| Ray::through(grip.point + grip.axis * offset, direction, REACH));
+            let spans: Vec<_> = rays.filter_map(|ray| pick(&tracer.all_hits(ray))).collect();
+            Some([median(spans.iter().map(|span| span[0]))?, median(spans.iter().map(|span| span[1]))?])
+        };
+        match grip.form {
+            GripForm::Handle => {
+                Some(Self { across: walls(grip.across(), solid)?, forward: walls(grip.forward(), solid)? })
+            }
+            GripForm::Spine => {
+                let [back, _] = walls(grip.forward(), outermost)?;
+                Some(Self { across: walls(grip.across(), outermost)?, forward: [back, back + grip.depth] })
+            }
+            _ => None,
+        }
+    }
+
+    /// From the grip's point to the middle of the section.
+    fn offset(&self, grip: &Grip) -> Vec3 {
+        grip.across() * self.across[0].midpoint(self.across[1])
+            + grip.forward() * self.forward[0].midpoint(self.forward[1])
+    }
+
+    /// Thickness, then depth.
+    fn size(&self) -> [f32; 2] {
+        [self.across, self.forward].map(|[behind, ahead]| ahead - behind)
+    }
+}
+
+/// Moves a grip to the middle of what it lies in, and gives it that size. Where it lies in nothing it becomes notional.
+pub fn centre(grip: &mut Grip, tracer: &Tracer) {
+    // On a twisted handle each move changes what the rays meet, so the steps shorten and the best place is kept.
+    let mut best = (f32::INFINITY, grip.point);
+    for step in [1.0, 1.0, 0.6, 0.6, 0.6, 0.4, 0.4, 0.4] {
+        let Some(offset) = Section::of(grip, tracer).map(|section| section.offset(grip)) else { break };
+        best = if offset.length() < best.0 { (offset.length(), grip.point) } else { best };
+        grip.point += offset * step;
+    }
+    grip.point = best.1;
+    resize(grip, tracer);
+}
+
+/// Records the size of what a grip lies in and the surface round it, without moving it.
+pub fn survey(grip: &mut Grip, tracer: &Tracer) {
+    resize(grip, tracer);
+    let item_from_grip = grip.item_from_grip();
+    let radius = |height: f32, turn: f32| {
+        let outwards = item_from_grip.transform_vector3(Quat::from_rotation_y(turn) * Vec3::Z);
+        let hits = tracer.all_hits(Ray::through(item_from_grip.transform_point3(Vec3::Y * height), outwards, REACH));
+        let body = if grip.form == GripForm::Spine { outermost(&hits) } else { solid(&hits) };
+        body.filter(|body| body[0] < SNUG).map_or(0.0, |body| body[1].clamp(0.0, FINGER_REACH))
+    };
+    let ring = |ring: i32| {
+        // The most within the ring's band, so that a thin guard cannot fall between two.
+        let most = |turn| {
+            [-1.0, 0.0, 1.0]
+                .map(|third| radius((ring as f32 + third / 3.0) * RING_SPACING, turn))
+                .into_iter()
+                .fold(0.0, f32::max)
+        };
+        (0..SPOKES).map(|spoke| (most(TAU * spoke as f32 / SPOKES as f32) / GripSurface::UNIT).round() as u16).collect()
+    };
+    let rings = || (-RINGS_EACH_WAY..=RINGS_EACH_WAY).map(ring).collect();
+    grip.surface = (grip.form != GripForm::Notional).then(|| GripSurface::new(RING_SPACING, rings()));
+}
+fn resize(grip: &mut Grip, tracer: &Tracer) {
+    match Section::of(grip, tracer) {
+        Some(section) => [grip.thickness, grip.depth] = section.size(),
+        None => grip.form = GripForm::Notional,
+    }
+}
+
+fn outermost(hits: &[Hit]) -> Option<[f32; 2]> {
+    Some([hits.first()?.distance, hits.last()?.distance])
+}
+
+/// The body that the ray's origin is in or nearest to, however many overlapping parts make it up.
+fn solid(hits: &[Hit]) -> Option<[f32; 2]> {
+    let (mut bodies, mut depth) = (Vec::<[f32; 2]>::new(), 0);
+    let mut previous: Option<&Hit> = None;
+    for hit in hits {
+        // A ray through an edge meets both its triangles.
+        if previous
+            .replace(hit)
+            .is_some_and(|last| last.is_entry == hit.is_entry && hit.distance - last.distance < 1e-6)
+        {
+            continue;
+        }
+        match bodies.last_mut() {
+            Some(body) if !hit.is_entry || depth > 0 || hit.distance - body[1] < SNUG => body[1] = hit.distance,
+            _ => bodies.push([hit.distance; 2]),
+        }
+        depth = if hit.is_entry { depth + 1 } else { (depth - 1).max(0) };
+    }
+    let gap = |body: &[f32; 2]| body[0].max(-body[1]);
+    let nearest = best_by(bodies.iter().copied(), |body| -gap(body))?;
+    // In a hollow handle there is a wall about as near on the other side.
+    let opposite =
+        bodies.iter().find(|body| gap(&nearest) > 0.0 && body[0] * nearest[0] < 0.0 && gap(body) < 3.0 * gap(&nearest));
+    Some(opposite.map_or(nearest, |other| [nearest[0].min(other[0]), nearest[1].max(other[1])]))
+}
