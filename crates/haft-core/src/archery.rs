@@ -1,8 +1,8 @@
 //! A bow's string and arrow, posed after the body. None of this decides when a shot leaves or what it hits.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
-use crate::skeleton::frame;
+use crate::pose::{Similarity, arc};
 use crate::{Bow, BowPose, Grasp, Item, Side};
 
 /// The loosed string's swing, in radians a second, and the rate at which that dies away.
@@ -12,8 +12,8 @@ const DAMPING: f32 = 38.0;
 const SETTLED: f32 = 0.3;
 /// Metres, where a bow has no arrow of its own to measure.
 const SHAFT_RADIUS: f32 = 0.004;
-/// Radians. A clip whose other hand is this nearly behind the bow is drawing it.
-const ARCHERY_CONE: f32 = 0.8;
+/// The cosine of 46°. A clip whose other hand is this nearly behind the bow is drawing it.
+const ARCHERY_CONE: f32 = 0.697;
 
 /// One archer's bow, from frame to frame. Points and transforms are in the bow's item frame.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub struct Archery {
     /// Along X, away from the riser on the arrow's side.
     outwards: Vec3,
     /// Where the string was last held.
-    drawn_to: Vec3,
+    pub(crate) drawn_to: Vec3,
     /// Seconds, or `None` while the string is held.
     since_loose: Option<f32>,
     at_rest: BowPose,
@@ -65,7 +65,7 @@ impl Archery {
 
     /// Whether a clip that has the other hand's `fingers` here is drawing the bow, rather than doing something else.
     pub(crate) fn is_in_line(&self, fingers: Vec3) -> bool {
-        fingers.z < self.bow.nocking_point.z / 2.0 && fingers.angle_between(Vec3::NEG_Z) < ARCHERY_CONE
+        fingers.z < self.bow.nocking_point.z / 2.0 && -fingers.z > ARCHERY_CONE * fingers.length()
     }
 
     /// The bow turned about its grip so that an arrow drawn to `fingers_in_model` lies square to it.
@@ -73,12 +73,14 @@ impl Archery {
     /// A clip seldom holds a given bow in line with its other hand. Bring the bow hand here with
     /// [`Rig::reach`](crate::Rig::reach) before [`Archery::update`].
     pub fn aligned(&self, model_from_bow: Affine3A, fingers_in_model: Vec3) -> Affine3A {
-        let fingers = model_from_bow.inverse().transform_point3(fingers_in_model);
+        model_from_bow * self.squaring(model_from_bow.inverse().transform_point3(fingers_in_model)).to_affine()
+    }
+
+    /// The turn that [`Archery::aligned`] makes.
+    pub(crate) fn squaring(&self, fingers: Vec3) -> Similarity {
         let height = self.bow.nocking_point.y;
         let in_line = Vec3::new(0.0, height, -(fingers.length_squared() - height * height).max(0.0).sqrt());
-        let ways = in_line.try_normalize().zip(fingers.try_normalize());
-        model_from_bow
-            * Affine3A::from_quat(ways.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to)))
+        Similarity { rotation: arc(in_line.into(), fingers.into()), ..Similarity::IDENTITY }
     }
 
     /// Where the arrow is while the string is held. At other times it is not to be shown.
@@ -90,10 +92,10 @@ impl Archery {
     ///
     /// Its cock feather points away from the riser, so that the other two vanes pass it squarely.
     pub fn last_arrow(&self) -> Affine3A {
-        self.arrow_at(self.drawn_to)
+        self.arrow_at(self.drawn_to).to_affine()
     }
 
-    pub(crate) fn arrow_at(&self, nock: Vec3) -> Affine3A {
-        frame(nock, self.rest - nock, self.outwards)
+    pub(crate) fn arrow_at(&self, nock: Vec3) -> Similarity {
+        Similarity::frame(nock.into(), (self.rest - nock).into(), self.outwards.into())
     }
 }

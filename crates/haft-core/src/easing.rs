@@ -1,9 +1,5 @@
 //! Smooth changes that take the same time at any frame rate.
 
-use glam::Affine3A;
-
-use crate::Local;
-
 /// A weight that moves between 0 and 1, starting and ending gently.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Eased(f32);
@@ -23,20 +19,4 @@ impl Eased {
     pub fn get(self) -> f32 {
         self.0 * self.0 * (3.0 - 2.0 * self.0)
     }
-}
-
-/// Exactly `from` at 0, and exactly `to` at 1.
-pub(crate) fn between(from: Affine3A, to: Affine3A, share: f32) -> Affine3A {
-    if share <= 0.0 {
-        return from;
-    }
-    if share >= 1.0 {
-        return to;
-    }
-    let [from, to] = [from, to].map(Local::from_affine);
-    Affine3A::from_scale_rotation_translation(
-        from.scale.lerp(to.scale, share),
-        from.rotation.slerp(to.rotation, share),
-        from.translation.lerp(to.translation, share),
-    )
 }

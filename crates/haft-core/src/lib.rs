@@ -1,32 +1,44 @@
 //! Item data, and the per-frame maths for everything a game character holds. No files, no engine, no threads.
 //!
-//! # Carrying items
+//! # An armed character
+//!
+//! | Layer | Made | Job |
+//! |---|---|---|
+//! | [`Library`] | once | Catalogues, and all that has been solved for their items |
+//! | [`RigBuilder`] | once for each model | Nodes, skins and meshes in, and a [`Rig`] out |
+//! | [`Loadout`] | by the game | What is carried where, and what the character is doing. Only this is saved or sent. |
+//! | [`Wielder`] | once for each character | A pose in, and an [`Update`] of joints, props and events out |
 //!
 //! ```
 //! use std::sync::Arc;
-//! use haft_core::{Action, Carrier, Fit, Item, Joint, Local, Place, Rig, RigError, RigFile, Side, Skin};
+//! use haft_core::{Catalogue, Detail, Library, Loadout, Local, Place, RigBuilder, Wielder, Work};
 //!
-//! /// Make one `Rig` for each model and one `Fit` for each item on it, and share them.
-//! fn arm(joints: &[Joint], skin: &Skin, sword: Arc<Item>) -> Result<Carrier, RigError> {
-//!     let rig = Arc::new(Rig::new(joints, skin, &RigFile::default())?);
-//!     let fit = Arc::new(Fit::new(rig.clone(), sword));
-//!     let mut carrier = Carrier::new(rig);
-//!     carrier.carry(&[(fit, Place::Drawn)], Side::Right);
-//!     Ok(carrier)
+//! fn arm(catalogue: &str, hero: &RigBuilder) -> Result<Wielder, Box<dyn std::error::Error>> {
+//!     let mut library = Library::default();
+//!     library.add_catalogue("items/catalogue.json", &Catalogue::from_json(catalogue)?);
+//!     let mut loadout = Loadout::default();
+//!     loadout.add("sword", Place::Drawn);
+//!
+//!     let mut wielder = Wielder::new(Arc::new(hero.build()?));
+//!     wielder.equip(&loadout, &library);
+//!     // A game runs these on another thread.
+//!     library.take_work().into_iter().for_each(Work::run);
+//!     Ok(wielder)
 //! }
 //!
 //! /// Every frame, after animation.
-//! fn pose(carrier: &mut Carrier, pose: &mut [Local], seconds: f32) {
-//!     carrier.place(pose, &Action::default(), seconds);
-//!     Side::BOTH.into_iter().for_each(|side| carrier.close_fingers(pose, side));
-//!     for (item, placed) in carrier.placed() {
-//!         println!("{} is at {:?} in the model's space", item.name, placed.item);
+//! fn pose(wielder: &mut Wielder, pose: &mut [Local], seconds: f32) {
+//!     let update = wielder.update(|joint| pose[joint], seconds, Detail::FULL);
+//!     update.apply(pose);
+//!     for prop in update.props().iter().filter(|prop| prop.is_shown) {
+//!         println!("draw level {} of {} at {:?}", prop.level, prop.item.name, prop.transform);
 //!     }
 //! }
 //! ```
 //!
-//! A [`Carrier`] is made of parts that also work alone. [`Hand::grasp`] closes a hand, [`Rig::reach`] brings it to a
-//! place, [`Archery`] draws a bow, and [`Rig::stow`] hangs items on the body. [`viewmodel`] moves a first-person weapon.
+//! The parts also work alone. [`Hand::grasp`] closes a hand, [`Rig::reach`] brings it to a place, [`Archery`] draws a
+//! bow, [`Rig::stow`] hangs items on the body, and a [`Carrier`] does those four on a whole pose. [`viewmodel`] moves a
+//! first-person weapon.
 //!
 //! # The item frame
 //!
@@ -40,20 +52,26 @@ mod easing;
 mod grasp;
 mod hand;
 mod item;
-mod reach;
+mod library;
+mod loadout;
+mod pose;
 mod rig;
 mod skeleton;
 mod stow;
 pub mod viewmodel;
+mod wield;
 
 pub use archery::Archery;
-pub use carry::{Action, Carrier, Fit, Place, Placed};
+pub use carry::{Carrier, Fit, Placed};
 pub use grasp::{Grasp, Hold, ThumbPlace};
 pub use hand::Hand;
 pub use item::{
     Bow, BowPose, Catalogue, CompressedMaps, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level, Part, Role,
     Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
 };
-pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigError, RigFile, Side, Torso};
+pub use library::{Entry, FileError, Library, UnknownItem, Work, from_toml};
+pub use loadout::{Action, Carried, ItemId, Loadout, Place};
+pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigBuilder, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
 pub use stow::{Anchor, Slot, Stow, Stowed};
+pub use wield::{Bearing, Detail, Event, Happened, Override, Prop, PropId, Screen, Update, Wielder};

@@ -5,6 +5,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::item::habits::{AtHip, OnBack};
+use crate::pose::{Mount, Posture, Similarity};
 use crate::skeleton::frame;
 use crate::{Attachment, Item, Rig, RigError, Side, Torso};
 
@@ -75,6 +76,8 @@ pub struct Stowed {
     /// Which place it took.
     pub slot: Slot,
     attachment: Attachment,
+    /// The same place, as a frame wants it.
+    mount: Mount,
     /// In the item frame, one of the model's units backwards. Zero unless it is on the upper back.
     backwards: Vec3,
 }
@@ -91,6 +94,16 @@ impl Stowed {
     pub fn model_from_item(&self, model_from_joint: Affine3A, worn_depth: f32) -> Affine3A {
         let mut placed = self.attachment.model_from_item(model_from_joint);
         placed.translation += placed.transform_vector3a((self.backwards * worn_depth.max(0.0)).into());
+        placed
+    }
+
+    /// As [`Stowed::model_from_item`].
+    #[inline]
+    pub(crate) fn on(&self, posture: &mut Posture, worn_depth: f32) -> Similarity {
+        let mut placed = posture.on(&self.mount);
+        if worn_depth > 0.0 {
+            placed.translation += placed.vector((self.backwards * worn_depth).into());
+        }
         placed
     }
 }
@@ -172,13 +185,12 @@ impl Rig {
                 * Affine3A::from_quat(Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z));
             let is_on_chest = bone.map_or(slot.is_on_upper_back(), |bone| bone == Anchor::Chest);
             let joint = if is_on_chest { torso.chest } else { torso.hips };
+            let model_from_item = torso.model_from_body * body_from_item;
+            let attachment = Attachment::new(joint, self.tree.model_from_joint[joint], model_from_item);
             Some(Stowed {
                 slot,
-                attachment: Attachment::new(
-                    joint,
-                    self.tree.model_from_joint[joint],
-                    torso.model_from_body * body_from_item,
-                ),
+                attachment,
+                mount: Mount::new(self, &attachment),
                 backwards: body_from_item.inverse().transform_vector3(Vec3::NEG_Z * f32::from(slot.is_on_upper_back())),
             })
         };

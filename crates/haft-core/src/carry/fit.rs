@@ -1,15 +1,29 @@
-//! An item's grasps on one rig, each solved when it is first wanted.
+//! An item's grasps on one rig, each solved once.
 
 use std::sync::{Arc, OnceLock};
 
+use super::pieces::Piece;
+use crate::pose::Mount;
 use crate::{Grasp, Hold, Item, Rig, Side, Slot};
 
 /// What a hand closes on.
-#[derive(Clone, Copy)]
-pub(super) enum Part {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Handhold {
     MainGrip,
     SecondGrip,
     String,
+}
+
+impl Handhold {
+    const ALL: [Self; 3] = [Self::MainGrip, Self::SecondGrip, Self::String];
+}
+
+/// A hand on a handhold.
+#[derive(Debug)]
+pub(crate) struct Held {
+    pub grasp: Arc<Grasp>,
+    /// The item's place on the wrist.
+    pub mount: Mount,
 }
 
 /// One item on one rig. Share it among all characters of that model, so that each grasp is solved once.
@@ -17,7 +31,8 @@ pub(super) enum Part {
 pub struct Fit {
     rig: Arc<Rig>,
     item: Arc<Item>,
-    grasps: [[OnceLock<Option<Arc<Grasp>>>; 3]; 2],
+    held: [[OnceLock<Option<Held>>; Handhold::ALL.len()]; 2],
+    pub(crate) pieces: Vec<Piece>,
     /// Of the item and of its quiver, for each dominant hand and each slot.
     pub(super) clearances: [[[OnceLock<f32>; Slot::ALL.len()]; 2]; 2],
 }
@@ -25,7 +40,7 @@ pub struct Fit {
 impl Fit {
     /// Solves nothing yet.
     pub fn new(rig: Arc<Rig>, item: Arc<Item>) -> Self {
-        Self { rig, item, grasps: Default::default(), clearances: Default::default() }
+        Self { rig, pieces: Piece::all_of(&item), item, held: Default::default(), clearances: Default::default() }
     }
 
     /// The item's data.
@@ -33,16 +48,26 @@ impl Fit {
         &self.item
     }
 
-    /// `None` if the rig has no such hand, or the item no such part.
-    pub(super) fn grasp(&self, side: Side, part: Part) -> Option<&Arc<Grasp>> {
-        let solve = || {
-            let hold = match part {
-                Part::MainGrip => Hold::of(&self.item, 0),
-                Part::SecondGrip => Hold::of(&self.item, 1),
-                Part::String => self.item.bow.map(|_| Hold::string()),
-            };
-            Some(Arc::new(self.rig.hand(side).ok()?.grasp(&hold?, self.rig.item_scale())))
+    /// Solves all that any later frame could want, in either hand.
+    pub(super) fn solve(&self) {
+        for side in Side::BOTH {
+            Handhold::ALL.into_iter().for_each(|handhold| _ = self.held(side, handhold));
+        }
+    }
+
+    /// `None` if the rig has no such hand, or the item no such handhold.
+    #[inline]
+    pub(super) fn held(&self, side: Side, handhold: Handhold) -> Option<&Held> {
+        self.held[side as usize][handhold as usize].get_or_init(|| self.close(side, handhold)).as_ref()
+    }
+
+    fn close(&self, side: Side, handhold: Handhold) -> Option<Held> {
+        let hold = match handhold {
+            Handhold::MainGrip => Hold::of(&self.item, 0),
+            Handhold::SecondGrip => Hold::of(&self.item, 1),
+            Handhold::String => self.item.bow.map(|_| Hold::string()),
         };
-        self.grasps[side as usize][part as usize].get_or_init(solve).as_ref()
+        let grasp = self.rig.hand_on(side)?.grasp(&hold?, self.rig.item_scale());
+        Some(Held { mount: Mount::new(&self.rig, grasp.item()), grasp: Arc::new(grasp) })
     }
 }

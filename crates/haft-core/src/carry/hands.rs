@@ -3,19 +3,10 @@
 use std::sync::Arc;
 
 use crate::easing::Eased;
-use crate::{Grasp, Item, Local, Role, Side};
+use crate::{Grasp, Item, Place, Role, Side};
 
-/// Where an item is wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Place {
-    /// On the body.
-    Stowed,
-    /// In the hand that its kind goes in, or in the other if that one is full.
-    Drawn,
-    /// In this hand.
-    In(Side),
-}
+/// A hand that changes items faster than it can open forgets the oldest beyond these, which has all but faded.
+const MOST_GRASPS: usize = 3;
 
 /// A hand for each item that gets one. Named hands are served first, then usual ones, and then any that is left.
 pub(super) fn share_hands(wishes: &[(&Item, Place)], main: Side, mut is_free: [bool; 2]) -> Vec<Option<Side>> {
@@ -35,33 +26,46 @@ pub(super) fn share_hands(wishes: &[(&Item, Place)], main: Side, mut is_free: [b
     hands
 }
 
-/// The grasp that a hand is closing into, and those that it is still opening from.
+/// The grasp that a hand is closing into, and those that it is still opening from, oldest first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Fingers(Vec<(Arc<Grasp>, Eased)>);
+pub struct Fingers([Option<(Arc<Grasp>, Eased)>; MOST_GRASPS]);
 
 impl Fingers {
+    #[inline]
     pub fn ease(&mut self, wanted: Option<&Arc<Grasp>>, step: f32) {
-        if let Some(new) = wanted.filter(|wanted| !self.0.iter().any(|(grasp, _)| Arc::ptr_eq(grasp, wanted))) {
-            self.0.push((new.clone(), Eased::default()));
+        let is_wanted = |grasp: &Arc<Grasp>| wanted.is_some_and(|wanted| Arc::ptr_eq(grasp, wanted));
+        if let Some(new) = wanted.filter(|_| !self.0.iter().flatten().any(|(grasp, _)| is_wanted(grasp))) {
+            let free = self.0.iter().position(Option::is_none).unwrap_or_else(|| {
+                self.0.rotate_left(1);
+                MOST_GRASPS - 1
+            });
+            self.0[free] = Some((new.clone(), Eased::default()));
         }
-        self.0.retain_mut(|(grasp, weight)| {
-            let is_wanted = wanted.is_some_and(|wanted| Arc::ptr_eq(grasp, wanted));
-            weight.ease(is_wanted, step) > 0.0 || is_wanted
-        });
+        for index in (0..MOST_GRASPS).rev() {
+            let is_spent =
+                |(grasp, weight): &mut (_, Eased)| weight.ease(is_wanted(grasp), step) == 0.0 && !is_wanted(grasp);
+            if self.0[index].take_if(is_spent).is_some() {
+                self.0[index..].rotate_left(1);
+            }
+        }
     }
 
+    /// The grasp that the hand has fully closed into, if its fingers then owe nothing to the pose.
+    #[inline]
     pub fn settled(&self) -> Option<&Arc<Grasp>> {
-        match &self.0[..] {
-            [(grasp, weight)] if weight.get() == 1.0 && grasp.is_all_below_wrist() => Some(grasp),
+        match &self.0 {
+            [Some((grasp, weight)), None, ..] if weight.get() == 1.0 && grasp.is_all_below_wrist() => Some(grasp),
             _ => None,
         }
     }
 
+    #[inline]
     pub fn is_open(&self) -> bool {
-        self.0.is_empty()
+        self.0[0].is_none()
     }
 
-    pub fn apply(&self, pose: &mut [Local]) {
-        self.0.iter().for_each(|(grasp, weight)| grasp.apply(pose, weight.get()));
+    /// Each with its weight, in the order that they are laid over the clip.
+    pub fn grasps(&self) -> impl Iterator<Item = (&Grasp, f32)> {
+        self.0.iter().flatten().map(|(grasp, weight)| (&**grasp, weight.get()))
     }
 }

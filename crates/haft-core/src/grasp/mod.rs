@@ -12,6 +12,7 @@ use self::closing::{Closing, DigitPose};
 use self::handle::Handle;
 use crate::hand::{Posed, THUMB};
 use crate::item::habits::Clasp;
+use crate::pose::Similarity;
 use crate::{Attachment, Grip, GripForm, Hand, Item, Local, Side};
 
 /// Radians, from the knuckle outwards.
@@ -198,17 +199,37 @@ impl Grasp {
         if weight.is_nan() || weight <= 0.0 {
             return;
         }
-        let (below, beside) = self.joints.split_at(self.below_wrist);
-        below.iter().for_each(|&(joint, local)| blend(&mut pose[joint], local, weight));
-        if !beside.is_empty() {
-            let parent_from_wrist = rigid(pose[self.item.joint()]);
-            beside.iter().for_each(|&(joint, local)| blend(&mut pose[joint], local.moved(parent_from_wrist), weight));
+        let wrist = pose[self.item.joint()];
+        for (&(joint, _), closed) in self.joints.iter().zip(self.closed(wrist)) {
+            blend(&mut pose[joint], closed, weight);
         }
     }
 
+    /// As [`Grasp::apply`], on the hand's joints alone, in the order of [`Grasp::joints`].
+    pub(crate) fn blend_into<'a>(&self, joints: impl Iterator<Item = &'a mut Local>, wrist: Local, weight: f32) {
+        if weight > 0.0 {
+            joints.zip(self.closed(wrist)).for_each(|(joint, closed)| blend(joint, closed, weight));
+        }
+    }
+
+    /// Each joint in its parent's space, with the wrist where it is given.
+    #[inline]
+    fn closed(&self, wrist: Local) -> impl Iterator<Item = Local> {
+        let (below, beside) = self.joints.split_at(self.below_wrist);
+        let beside = beside.iter().map(move |&(_, local)| local.moved(rigid(wrist)));
+        below.iter().map(|&(_, local)| local).chain(beside)
+    }
+
+    /// One of its joints, by its place in [`Grasp::joints`], if they are all below the wrist.
+    #[inline]
+    pub(crate) fn local(&self, index: usize) -> Local {
+        self.joints[index].1
+    }
+
     /// A clip aims the hand, and a raked grip would point the muzzle above its mark. This turn of the item mends that.
-    pub(crate) fn levelling(&self) -> Affine3A {
-        Affine3A::from_rotation_x((-self.pointing.y).atan2(self.pointing.z).clamp(-WRIST_BEND, WRIST_BEND))
+    pub(crate) fn levelling(&self) -> Similarity {
+        let raise = (-self.pointing.y).atan2(self.pointing.z).clamp(-WRIST_BEND, WRIST_BEND);
+        Similarity { rotation: Quat::from_rotation_x(raise), ..Similarity::IDENTITY }
     }
 
     pub(crate) fn is_all_below_wrist(&self) -> bool {

@@ -116,6 +116,12 @@ impl Hand {
         std::iter::once(self.wrist).chain(self.posed.iter().map(|posed| posed.joint))
     }
 
+    /// The joints that a grasp sets, in the order of [`Grasp::joints`](crate::Grasp::joints).
+    pub(crate) fn grasped_joints(&self) -> impl Iterator<Item = usize> {
+        let those = |is_beside_wrist| self.posed.iter().filter(move |posed| posed.is_beside_wrist == is_beside_wrist);
+        those(false).chain(those(true)).map(|posed| posed.joint)
+    }
+
     /// Which hand it is.
     pub fn side(&self) -> Side {
         self.side

@@ -1,7 +1,9 @@
 //! A bow's shape, and how it bends to a drawn string.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+
+use crate::Local;
 
 /// What was measured of a strung bow at rest. Points are in the item frame, and pairs are upper limb first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,12 +62,17 @@ impl Bow {
 
     /// For each of [`Bow::BONES`], what takes the points that it moves from rest to `pose`.
     pub fn skin(&self, pose: &BowPose) -> [Affine3A; 5] {
+        self.motions(pose).map(Local::to_affine)
+    }
+
+    #[inline]
+    pub(crate) fn motions(&self, pose: &BowPose) -> [Local; 5] {
         let about_root = |limb: usize| {
-            let root = self.limb_roots[limb];
-            Affine3A::from_rotation_translation(pose.limbs[limb], root - pose.limbs[limb] * root)
+            let (root, rotation) = (self.limb_roots[limb], pose.limbs[limb]);
+            Local { translation: root - rotation * root, rotation, scale: Vec3::ONE }
         };
-        let pulled = Affine3A::from_translation(pose.nock - self.nocking_point);
-        [Affine3A::IDENTITY, Affine3A::IDENTITY, about_root(0), about_root(1), pulled]
+        let pulled = Local { translation: pose.nock - self.nocking_point, ..Local::IDENTITY };
+        [Local::IDENTITY, Local::IDENTITY, about_root(0), about_root(1), pulled]
     }
 
     fn limb_length(&self, limb: usize) -> f32 {
@@ -81,10 +88,13 @@ impl Bow {
         let (root, length) = (self.limb_roots[limb], self.limb_length(limb));
         let (to_tip, to_nock) = (self.string_ends[limb] - root, nock - root);
         let axis = to_tip.cross(self.nocking_point - root).normalize_or(Vec3::X);
-        let (along, sideways) = (to_tip.dot(to_nock), axis.cross(to_tip).dot(to_nock));
-        let reach = (along * along + sideways * sideways).sqrt().max(f32::MIN_POSITIVE);
+        // Angles are kept as their cosines and sines, which spares every archer three inverse functions a limb.
+        let tip_to_nock = Vec2::new(to_tip.dot(to_nock), axis.cross(to_tip).dot(to_nock));
+        let reach = tip_to_nock.length().max(f32::MIN_POSITIVE);
         let wanted = (length * length + to_nock.length_squared() - self.half_string(limb).powi(2)) / 2.0;
-        Quat::from_axis_angle(axis, sideways.atan2(along) - (wanted / reach).clamp(-1.0, 1.0).acos())
+        let opening = (wanted / reach).clamp(-1.0, 1.0);
+        let turn = (tip_to_nock / reach).rotate(Vec2::new(opening, -(1.0 - opening * opening).sqrt()));
+        Quat::from_vec4((axis * turn.y).extend(1.0 + turn.x).normalize_or(glam::Vec4::W))
     }
 }
 

@@ -19,6 +19,11 @@ impl Level {
     pub fn new(mesh: u32, triangles: u32, error: f32) -> Self {
         Self { mesh, triangles, error }
     }
+
+    /// The last of some levels whose error is under a pixel, where a metre covers so many.
+    pub(crate) fn coarsest(levels: &[Self], pixels_per_metre: f32) -> usize {
+        levels.iter().rposition(|level| level.error * pixels_per_metre < 1.0).unwrap_or(0)
+    }
 }
 
 /// Paths from the catalogue's folder, with forward slashes.

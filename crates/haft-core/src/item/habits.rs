@@ -95,8 +95,6 @@ pub(crate) enum Manner {
     Steadied,
     /// Turned so that its +Z points where the clip points the hand.
     Levelled,
-    /// The other hand draws its string.
-    Strung,
 }
 
 /// How it hangs from the belt.
@@ -196,7 +194,6 @@ const BOW: Habits = Habits {
     slots: &[Slot::OffShoulder, Slot::MainShoulder, Slot::Back],
     usual_length: 1.3,
     believable_length: [0.5, 2.2],
-    manner: Manner::Strung,
     is_lopsided: true,
     ..USUAL
 };

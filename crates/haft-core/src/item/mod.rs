@@ -22,6 +22,9 @@ pub use self::kind::{Kind, UnknownKind};
 pub use self::part::{Part, Shape, Socket, SocketFrame};
 use crate::{Stow, ThumbPlace};
 
+/// By how much a unit vector's length may be off, as when it was typed to two places.
+const UNIT_SLACK: f32 = 0.01;
+
 /// A built item's data. Points and directions are in the item frame.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -124,11 +127,36 @@ impl Item {
 
     /// The coarsest level whose error is under a pixel, where a metre covers so many.
     pub fn level_for(&self, pixels_per_metre: f32) -> usize {
-        self.levels.iter().rposition(|level| level.error * pixels_per_metre < 1.0).unwrap_or(0)
+        Level::coarsest(&self.levels, pixels_per_metre)
+    }
+
+    /// The levels of one of its parts, or with `None` its own.
+    pub fn levels_of(&self, part: Option<usize>) -> &[Level] {
+        part.and_then(|part| self.parts.get(part)).map_or(&self.levels, |part| &part.levels)
+    }
+
+    /// The names of the bones that its mesh is skinned to, in the skin's order. A rigid item has none.
+    pub fn bones(&self) -> &'static [&'static str] {
+        if self.bow.is_some() { &Bow::BONES } else { &[] }
     }
 
     /// Metres: the longest extent in the item frame.
     pub fn length(&self) -> f32 {
         (self.bounds[1] - self.bounds[0]).max_element()
+    }
+
+    /// What no build writes, and nothing can use.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let is_sound = |grip: &Grip| (grip.axis.length() - 1.0).abs() < UNIT_SLACK && grip.item_from_grip().is_finite();
+        let is_in_order = self.parts.iter().enumerate().all(|(index, part)| part.parent < Some(index));
+        let mut ridden = self.shapes.iter().map(|it| it.part).chain(self.socket_frames.values().map(|it| it.part));
+        let faults = [
+            (self.grips.is_empty(), "there is no grip"),
+            (!self.grips.iter().all(is_sound), "a grip has no place or no axis"),
+            (self.bow.is_some() != (self.kind == Kind::Bow), "the kind and `bow` disagree"),
+            (!is_in_order, "a part comes before its parent"),
+            (ridden.any(|part| part >= Some(self.parts.len())), "a shape or a socket is on a part that is not there"),
+        ];
+        faults.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))
     }
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::names::Part;
 use super::{RigError, RigFile, Side, Tree};
+use crate::pose::{Link, Links};
 use crate::skeleton::{cheapest, frame};
 use crate::{Hand, Skin};
 
@@ -19,6 +20,11 @@ pub struct Arm {
     pub wrist: usize,
     /// The way that the elbow points when nothing else says, in the space of the shoulder's parent.
     pub(crate) elbow_hint: Vec3,
+    pub(crate) side: Side,
+    /// From shoulder to wrist when it is straight, in the model's units.
+    pub(crate) length: f32,
+    /// Of the shoulder, the elbow and the wrist.
+    pub(crate) links: [Link; 3],
 }
 
 /// The trunk, measured in the reference pose.
@@ -31,6 +37,7 @@ pub struct Torso {
     pub chest: usize,
     /// The body's own frame: its origin is at the hips, +Y is up and +Z is forward.
     pub model_from_body: Affine3A,
+    pub(crate) hips_link: Link,
     /// Along X, which way the character's right is: -1 unless the model is mirrored.
     pub(crate) right: f32,
     /// From the hips up to the shoulders.
@@ -64,11 +71,23 @@ pub fn arms(tree: &Tree, hands: &[Option<Hand>; 2], file: &RigFile) -> Result<[O
             let hint = -hand.model_from_hand().transform_vector3(Vec3::Y);
             let parent_from_model =
                 tree.parents[shoulder].map_or(Affine3A::IDENTITY, |it| tree.model_from_joint[it].inverse());
-            arms[side as usize] =
-                Some(Arm { shoulder, elbow, wrist, elbow_hint: parent_from_model.transform_vector3(hint) });
+            let length = tree.distance(shoulder, elbow) + tree.distance(elbow, wrist);
+            let elbow_hint = parent_from_model.transform_vector3(hint);
+            arms[side as usize] = Some(Arm { shoulder, elbow, wrist, elbow_hint, side, length, links: [0; 3] });
         }
     }
     Ok(arms)
+}
+
+/// Gathers the anatomy's joints into links, and tells the arms and the trunk which are theirs.
+pub fn link(tree: &Tree, hands: &[Option<Hand>; 2], arms: &mut [Option<Arm>; 2], torso: &mut Option<Torso>) -> Links {
+    let joints_of = |arm: &Arm| [arm.shoulder, arm.elbow, arm.wrist];
+    let wrists = hands.iter().flatten().map(Hand::wrist);
+    let trunk = torso.iter().flat_map(|torso| [torso.hips, torso.chest]);
+    let links = Links::new(tree, wrists.chain(trunk).chain(arms.iter().flatten().flat_map(joints_of)).collect());
+    arms.iter_mut().flatten().for_each(|arm| arm.links = joints_of(arm).map(|joint| links.of(joint)));
+    torso.iter_mut().for_each(|torso| torso.hips_link = links.of(torso.hips));
+    links
 }
 
 /// The shoulder and elbow that make the longest two bones of about equal length.
@@ -138,5 +157,5 @@ pub fn torso(
         surface =
             (-5..=10).flat_map(ring).map(|point| point * Vec3::new(half_width, height, 0.7 * half_width)).collect();
     }
-    Ok(Some(Torso { hips, chest, model_from_body, right: rightwards, height, surface }))
+    Ok(Some(Torso { hips, chest, hips_link: 0, model_from_body, right: rightwards, height, surface }))
 }

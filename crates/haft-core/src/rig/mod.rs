@@ -1,6 +1,7 @@
 //! A humanoid's anatomy, found once for each rig.
 
 mod body;
+mod builder;
 mod digits;
 mod file;
 mod names;
@@ -13,9 +14,11 @@ use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
 pub use self::body::{Arm, Torso};
+pub use self::builder::RigBuilder;
 pub(crate) use self::digits::Digits;
 pub use self::file::{BodyRoles, HandRoles, RigFile};
 pub(crate) use self::tree::Tree;
+use crate::pose::{Link, Links};
 use crate::{Hand, Joint, Local, Skin};
 
 /// Metres across the fingers, from a child's to a gauntlet's with its fingers spread. Outside this a hand cannot close
@@ -23,6 +26,8 @@ use crate::{Hand, Joint, Local, Skin};
 const BELIEVABLE_BREADTH: std::ops::Range<f32> = 0.03..0.2;
 /// Metres across the broadest hand that fits an ordinary hilt.
 const FITTING_BREADTH: f32 = 0.11;
+/// Metres that a held item may stand out past the body, as a sword at arm's length does.
+const ITEM_REACH: f32 = 1.0;
 
 /// How a mend names the file that overrules what is found.
 const RIG_FILE: &str = "the rig file (NAME.rig.toml, beside the model)";
@@ -93,8 +98,23 @@ pub struct Rig {
     pub(crate) tree: Tree,
     hands: [Option<Hand>; 2],
     arms: [Option<Arm>; 2],
-    torso: Option<Torso>,
+    pub(crate) torso: Option<Torso>,
     item_scale: f32,
+    pub(crate) links: Links,
+    /// What a grasp sets on each hand, in its own order.
+    pub(crate) digit_joints: [Vec<usize>; 2],
+    /// For each joint.
+    pub(crate) driven: Vec<Option<Driven>>,
+    /// How far from its first link the character and what it holds may reach, in the model's units.
+    pub(crate) radius: f32,
+}
+
+/// Why an update may write to a joint.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Driven {
+    Link(Link),
+    /// With its place among that hand's joints.
+    Digit(Side, u16),
 }
 
 impl Rig {
@@ -106,8 +126,8 @@ impl Rig {
         let found = digits::find(&tree, file)?;
         let hands = Side::BOTH.map(|side| Some(Hand::new(&tree, skin, found[side as usize].as_ref()?, side)));
         let first = hands.iter().flatten().next().ok_or_else(|| RigError::lacks("hand with a thumb and fingers"))?;
-        let arms = body::arms(&tree, &hands, file)?;
-        let torso = body::torso(&tree, skin, &hands, &arms, file)?;
+        let mut arms = body::arms(&tree, &hands, file)?;
+        let mut torso = body::torso(&tree, skin, &hands, &arms, file)?;
         let item_scale = file.item_scale.unwrap_or_else(|| fitting_scale(first.breadth));
         if !(1e-6..=1e6).contains(&item_scale) {
             return Err(RigError::new(
@@ -115,17 +135,40 @@ impl Rig {
                 format!("give a factor from a millionth to a million in {RIG_FILE}"),
             ));
         }
-        Ok(Self { tree, hands, arms, torso, item_scale })
+        let links = body::link(&tree, &hands, &mut arms, &mut torso);
+        let digit_joints = hands.each_ref().map(|hand| hand.iter().flat_map(Hand::grasped_joints).collect());
+        let driven = driven(&tree, &links, &digit_joints);
+        let fleshed = tree.joints().filter(|&joint| tree.is_fleshed[joint]);
+        let radius =
+            fleshed.map(|joint| tree.distance(joint, links[0].joint)).fold(0.0, f32::max) + ITEM_REACH * item_scale;
+        Ok(Self { tree, hands, arms, torso, item_scale, links, digit_joints, driven, radius })
+    }
+
+    /// Every joint that an [`Update`](crate::Update) may write to.
+    pub fn driven_joints(&self) -> impl Iterator<Item = usize> {
+        self.tree.joints().filter(|&joint| self.driven[joint].is_some())
+    }
+
+    /// As [`Rig::hand`], without the cost of saying why not.
+    #[inline]
+    pub(crate) fn hand_on(&self, side: Side) -> Option<&Hand> {
+        self.hands[side as usize].as_ref()
+    }
+
+    /// As [`Rig::arm`], without the cost of saying why not.
+    #[inline]
+    pub(crate) fn arm_on(&self, side: Side) -> Option<&Arm> {
+        self.arms[side as usize].as_ref()
     }
 
     /// One of its hands.
     pub fn hand(&self, side: Side) -> Result<&Hand, RigError> {
-        self.hands[side as usize].as_ref().ok_or_else(|| RigError::lacks(format!("{side} hand")))
+        self.hand_on(side).ok_or_else(|| RigError::lacks(format!("{side} hand")))
     }
 
     /// One of its arms.
     pub fn arm(&self, side: Side) -> Result<&Arm, RigError> {
-        self.arms[side as usize].as_ref().ok_or_else(|| RigError::lacks(format!("{side} shoulder and elbow")))
+        self.arm_on(side).ok_or_else(|| RigError::lacks(format!("{side} shoulder and elbow")))
     }
 
     /// Its hips and chest.
@@ -170,6 +213,15 @@ impl Rig {
             ..RigFile::default()
         }
     }
+}
+
+fn driven(tree: &Tree, links: &Links, digit_joints: &[Vec<usize>; 2]) -> Vec<Option<Driven>> {
+    let mut driven = vec![None; tree.parents.len()];
+    for (side, joints) in Side::BOTH.into_iter().zip(digit_joints) {
+        joints.iter().zip(0..).for_each(|(&joint, index)| driven[joint] = Some(Driven::Digit(side, index)));
+    }
+    links.joints().zip(0..).for_each(|(joint, link)| driven[joint] = Some(Driven::Link(link)));
+    driven
 }
 
 /// A round unit, such as centimetres, if one makes the hand believable, or else whatever makes items fit it.

@@ -1,0 +1,61 @@
+//! All that there is to draw of one carried item.
+
+use std::sync::Arc;
+
+use super::load::Whereabouts;
+use crate::Item;
+use crate::pose::Similarity;
+
+/// What a piece moves with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Item,
+    Quiver,
+    /// The arrow on the string.
+    Missile,
+}
+
+/// The item, an item of its kit, or a part of either.
+#[derive(Debug)]
+pub struct Piece {
+    pub item: Arc<Item>,
+    pub part: Option<usize>,
+    pub base: Base,
+    /// `None` for the base itself.
+    base_from_piece: Option<Similarity>,
+}
+
+impl Piece {
+    /// The item itself first.
+    pub fn all_of(item: &Arc<Item>) -> Vec<Self> {
+        let [arrow, quiver] = [&item.arrow, &item.quiver].map(|kit| kit.as_deref().cloned().map(Arc::new));
+        let mut pieces = Vec::from_iter(Self::with_parts(item, Base::Item, None));
+        pieces.extend(quiver.iter().flat_map(|quiver| Self::with_parts(quiver, Base::Quiver, None)));
+        if let Some(arrow) = &arrow {
+            pieces.extend(Self::with_parts(arrow, Base::Missile, None));
+            for quiver_from_arrow in item.arrows_in_quiver().map(Similarity::from_affine) {
+                pieces.extend(Self::with_parts(arrow, Base::Quiver, Some(quiver_from_arrow)));
+            }
+        }
+        pieces
+    }
+
+    fn with_parts(item: &Arc<Item>, base: Base, base_from_item: Option<Similarity>) -> impl Iterator<Item = Self> {
+        let parts = item.parts.iter().enumerate().map(move |(index, part)| {
+            let base_from_part = base_from_item.unwrap_or(Similarity::IDENTITY) * Similarity::shift(part.pivot.into());
+            Self { item: item.clone(), part: Some(index), base, base_from_piece: Some(base_from_part) }
+        });
+        std::iter::once(Self { item: item.clone(), part: None, base, base_from_piece: base_from_item }).chain(parts)
+    }
+
+    /// In the model's space. `None` while it does not show.
+    #[inline]
+    pub fn place(&self, whereabouts: &Whereabouts) -> Option<Similarity> {
+        let model_from_base = match self.base {
+            Base::Item => whereabouts.item,
+            Base::Quiver => whereabouts.quiver,
+            Base::Missile => whereabouts.arrow,
+        }?;
+        Some(self.base_from_piece.map_or(model_from_base, |base_from_piece| model_from_base * base_from_piece))
+    }
+}

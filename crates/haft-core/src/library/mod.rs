@@ -1,0 +1,169 @@
+//! Every item that a game knows, and all that has been solved for those items on its rigs.
+
+mod solved;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use self::solved::Solved;
+pub use self::solved::Work;
+pub use self::text::{FileError, from_toml};
+use crate::carry::Outfit;
+use crate::{Catalogue, Item, Rig, Side};
+
+/// A game's catalogues, merged, and the cache of fits. Make one, and share it among all characters and threads.
+#[derive(Debug, Default)]
+pub struct Library {
+    /// In the order that they were first added.
+    shelves: Vec<Shelf>,
+    entries: BTreeMap<String, Entry>,
+    /// Counts the changes to `entries`, so that a character can tell when to look its items up again.
+    revision: u64,
+    solved: Mutex<Solved>,
+    unknown: Mutex<Unknown>,
+}
+
+#[derive(Debug)]
+struct Shelf {
+    source: Arc<str>,
+    entries: BTreeMap<String, Entry>,
+}
+
+/// An item in a [`Library`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its data. While those are unchanged, so is the `Arc`.
+    pub item: Arc<Item>,
+    /// The catalogue that it is from, as that was called. The item's [`files`](Item::files) are relative to it.
+    pub source: Arc<str>,
+    /// The item whose kit it is, or else itself. The two are built, and so best loaded, together.
+    pub owner: Arc<Item>,
+}
+
+/// A name that was asked for and is in no catalogue.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownItem {
+    /// The name.
+    pub name: String,
+    /// The catalogues that were searched.
+    pub sources: Vec<String>,
+}
+
+impl fmt::Display for UnknownItem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "the item `{}` is not shown, as ", self.name)?;
+        match self.sources.is_empty() {
+            true => write!(formatter, "no catalogue is loaded"),
+            false => {
+                write!(formatter, "it is not in {}; correct its name, or build it there", self.sources.join(" or "))
+            }
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Unknown {
+    ever: BTreeSet<String>,
+    untold: Vec<UnknownItem>,
+}
+
+impl Library {
+    /// Adds a catalogue, or replaces the one that has the same `source`, which is usually its path.
+    ///
+    /// Its items hide any of the same names in earlier catalogues. Returns the items that were known before and whose
+    /// files have changed, so that their meshes can be loaded again.
+    pub fn add_catalogue(&mut self, source: &str, catalogue: &Catalogue) -> Vec<Entry> {
+        self.shelve(source, catalogue.items.iter().map(|item| (item.name.as_str(), item)))
+    }
+
+    /// Adds a lone item, which loadouts then call `name`.
+    pub fn add_item(&mut self, name: &str, item: &Item) {
+        self.shelve(name, [(name, item)]);
+    }
+
+    /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`.
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name)
+    }
+
+    /// As [`Library::get`], and a name that is not found is noted for [`Library::take_unknown`].
+    pub fn look_up(&self, name: &str) -> Option<&Entry> {
+        let entry = self.get(name);
+        if entry.is_none() {
+            let mut unknown = lock(&self.unknown);
+            if unknown.ever.insert(name.to_owned()) {
+                let sources = self.shelves.iter().map(|shelf| shelf.source.to_string()).collect();
+                unknown.untold.push(UnknownItem { name: name.to_owned(), sources });
+            }
+        }
+        entry
+    }
+
+    /// Every item, kits included, in order of their names.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
+    /// The names that have been asked for in vain, for the engine to log. Each is given only once.
+    pub fn take_unknown(&self) -> Vec<UnknownItem> {
+        std::mem::take(&mut lock(&self.unknown).untold)
+    }
+
+    /// What must be solved before newly equipped items can show. Run each, on any thread.
+    pub fn take_work(&self) -> Vec<Work> {
+        lock(&self.solved).take_work()
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Shared with every character of that rig who carries the same. It may still be waiting for its [`Work`].
+    pub(crate) fn outfit(&self, rig: &Arc<Rig>, items: &[&Arc<Item>], main: Side) -> Arc<Outfit> {
+        lock(&self.solved).outfit(rig, items, main)
+    }
+
+    fn shelve<'a>(&mut self, source: &str, owners: impl IntoIterator<Item = (&'a str, &'a Item)>) -> Vec<Entry> {
+        let place = self.shelves.iter().position(|shelf| *shelf.source == *source).unwrap_or_else(|| {
+            self.shelves.push(Shelf { source: source.into(), entries: BTreeMap::new() });
+            self.shelves.len() - 1
+        });
+        self.shelves[place].restock(owners);
+        let merged = self.shelves.iter().flat_map(|shelf| shelf.entries.clone()).collect();
+        let before = std::mem::replace(&mut self.entries, merged);
+        self.revision += 1;
+        lock(&self.solved).keep_only(self.entries.values().map(|entry| &entry.item));
+
+        let is_rebuilt = |(name, entry): &(&String, &Entry)| {
+            before.get(*name).is_some_and(|earlier| earlier.item.files != entry.item.files)
+        };
+        self.entries.iter().filter(is_rebuilt).map(|(_, entry)| entry.clone()).collect()
+    }
+}
+
+impl Shelf {
+    fn restock<'a>(&mut self, owners: impl IntoIterator<Item = (&'a str, &'a Item)>) {
+        let before = std::mem::take(&mut self.entries);
+        // An item that keeps its `Arc` keeps its solved grasps.
+        let shared = |name: &str, item: &Item| {
+            let kept = before.get(name).filter(|entry| *entry.item == *item);
+            kept.map_or_else(|| Arc::new(item.clone()), |entry| entry.item.clone())
+        };
+        for (name, owner) in owners {
+            let owner = shared(name, owner);
+            let kit = owner.with_kit().skip(1).map(|item| (item.name.as_str(), shared(&item.name, item)));
+            for (name, item) in kit.chain([(name, owner.clone())]) {
+                self.entries.insert(name.to_owned(), Entry { item, source: self.source.clone(), owner: owner.clone() });
+            }
+        }
+    }
+}
+
+/// No change to these is ever left half made, so a panic elsewhere does not spoil them.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

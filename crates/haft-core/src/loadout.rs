@@ -1,0 +1,113 @@
+//! What a character carries and what it is doing with that: the only state that a game saves or sends.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Side;
+
+/// Tells one of a character's items from the others for as long as it is carried, even from one of the same name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ItemId(pub u32);
+
+impl ItemId {
+    /// The id to give a new item, where this was the last one given and those are in use.
+    #[must_use]
+    pub fn next(self, in_use: impl IntoIterator<Item = Self>) -> Self {
+        Self(in_use.into_iter().fold(self, Self::max).0.wrapping_add(1))
+    }
+}
+
+/// Where an item is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Place {
+    /// On the body.
+    Stowed,
+    /// In the hand that its kind goes in, or in the other if that one is full.
+    Drawn,
+    /// In this hand.
+    In(Side),
+}
+
+/// What a character is doing with what it carries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Action {
+    /// Whether the free hand has a drawn bow's string.
+    pub is_string_held: bool,
+    /// How much of the draw is made, from 0 to 1. By default, all that the clip makes, or else a full one.
+    pub draw_share: Option<f32>,
+    /// While a spell is cast, a staff is held still and a second hand leaves its grip.
+    pub is_casting: bool,
+    /// Metres by which something worn, such as a glider pack, stands off the back.
+    pub worn_depth: f32,
+}
+
+/// One of the things that a character carries.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Carried {
+    /// Which one it is.
+    pub id: ItemId,
+    /// Its name in the [`Library`](crate::Library).
+    pub name: String,
+    /// Where it is wanted. One that finds no free hand stays stowed.
+    pub place: Place,
+}
+
+impl Carried {
+    /// For a game that numbers its items itself. Otherwise, use [`Loadout::add`].
+    pub fn new(id: ItemId, name: impl Into<String>, place: Place) -> Self {
+        Self { id, name: name.into(), place }
+    }
+}
+
+/// A character's items, and what it is doing. Two machines with the same loadout and animation show the same pose.
+///
+/// ```
+/// use haft_core::{Loadout, Place};
+///
+/// let mut loadout = Loadout::default();
+/// let [first, second] = [Place::Drawn, Place::Stowed].map(|place| loadout.add("dagger", place));
+/// loadout.remove(first);
+/// assert_eq!(loadout.get(second).map(|dagger| dagger.place), Some(Place::Stowed));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Loadout {
+    /// Earlier items have first choice of hands and of places on the body.
+    pub items: Vec<Carried>,
+    /// The dominant hand.
+    pub main: Side,
+    /// What the character is doing.
+    pub action: Action,
+    /// Kept so that no id is given twice.
+    last_id: ItemId,
+}
+
+impl Loadout {
+    /// Adds an item. A name may be given twice, as for a dagger in each hand.
+    pub fn add(&mut self, name: impl Into<String>, place: Place) -> ItemId {
+        self.last_id = self.last_id.next(self.items.iter().map(|item| item.id));
+        self.items.push(Carried::new(self.last_id, name, place));
+        self.last_id
+    }
+
+    /// The item with that id, if it is carried.
+    pub fn get(&self, id: ItemId) -> Option<&Carried> {
+        self.items.iter().find(|item| item.id == id)
+    }
+
+    /// Moves an item, if it is carried.
+    pub fn put(&mut self, id: ItemId, place: Place) {
+        self.items.iter_mut().filter(|item| item.id == id).for_each(|item| item.place = place);
+    }
+
+    /// Takes an item away.
+    pub fn remove(&mut self, id: ItemId) {
+        self.items.retain(|item| item.id != id);
+    }
+}
