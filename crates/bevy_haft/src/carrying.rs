@@ -1,6 +1,7 @@
 //! What a character carries: the only state that a game saves or replicates.
 
 use bevy::prelude::*;
+use haft_core::ItemId;
 use serde::{Deserialize, Serialize};
 
 /// Put this on a skinned humanoid, or on any entity above it, to say what it carries.
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 /// carrying.draw_only("bow");
 /// assert_eq!(carrying.place_of("sword"), Some(Place::Stowed));
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, Default, Reflect, Serialize, Deserialize)]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -30,10 +31,21 @@ pub struct Carrying {
     pub casting: bool,
     /// Metres by which something worn, such as a glider pack, stands off the back. What is slung there gives way.
     pub worn_depth: f32,
+    /// Kept so that no id is given twice.
+    #[reflect(default)]
+    last_id: u32,
+}
+
+/// Ids say which item is which, not what is carried, and so are not compared.
+impl PartialEq for Carrying {
+    fn eq(&self, other: &Self) -> bool {
+        let state = |it: &Self| (it.left_handed, it.string_held, it.casting, it.worn_depth);
+        self.items == other.items && state(self) == state(other)
+    }
 }
 
 /// One of the things that a character carries.
-#[derive(Clone, Debug, PartialEq, Eq, Reflect, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Carried {
@@ -41,6 +53,22 @@ pub struct Carried {
     pub name: String,
     /// Where it is.
     pub place: Place,
+    #[serde(default)]
+    #[reflect(default)]
+    id: u32,
+}
+
+impl PartialEq for Carried {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.place) == (&other.name, other.place)
+    }
+}
+
+impl Carried {
+    /// Tells it from the character's other items for as long as it is carried, even from one of the same name.
+    pub fn id(&self) -> ItemId {
+        ItemId(self.id)
+    }
 }
 
 /// Where a carried item is. One that finds no free hand stays stowed.
@@ -64,15 +92,32 @@ impl Carrying {
     /// The same, with one more item. A name may be given twice, as for a dagger in each hand.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, place: Place) -> Self {
-        self.items.push(Carried { name: name.into(), place });
+        self.add(name, place);
         self
+    }
+
+    /// Adds an item, and returns its id.
+    pub fn add(&mut self, name: impl Into<String>, place: Place) -> ItemId {
+        self.last_id = ItemId(self.last_id).next(self.items.iter().map(Carried::id)).0;
+        self.items.push(Carried { name: name.into(), place, id: self.last_id });
+        ItemId(self.last_id)
+    }
+
+    /// The item with that id, such as to move it.
+    pub fn item_mut(&mut self, id: ItemId) -> Option<&mut Carried> {
+        self.items.iter_mut().find(|item| item.id() == id)
+    }
+
+    /// Takes away the one item with that id.
+    pub fn remove_item(&mut self, id: ItemId) -> Option<Carried> {
+        Some(self.items.remove(self.items.iter().position(|item| item.id() == id)?))
     }
 
     /// Moves the first item of that name, or adds one if there is none.
     pub fn put(&mut self, name: &str, place: Place) {
         match self.items.iter_mut().find(|item| item.name == name) {
             Some(item) => item.place = place,
-            None => self.items.push(Carried { name: name.to_owned(), place }),
+            None => _ = self.add(name, place),
         }
     }
 

@@ -17,6 +17,7 @@
 //! |---|---|---|
 //! | Say what a character carries, and replicate that | [`Carrying`] | none |
 //! | Find a socket, the casting hand or the loosed arrow | [`Gear`] | `held` |
+//! | Play a sound as an item is drawn, stowed, nocked or loosed | [`GearEvent`] | `held` |
 //! | Show an item that nobody carries | [`ItemModel`] | `held` |
 //! | Draw a first-person weapon over the world | [`ViewmodelCamera`], [`Viewmodel`] | `viewmodel` |
 //! | Aim, bob, sway and recoil it | [`ViewmodelMotion`] | `viewmodel` |
@@ -37,15 +38,15 @@ use bevy::prelude::*;
 
 pub use self::carrying::{Carried, Carrying, Place};
 #[cfg(feature = "held")]
-pub use self::held::{Armoury, Arrow, Gear, ItemModel, UnreadableRig};
+pub use self::held::{Armoury, Arrow, Gear, GearEvent, ItemModel, UnreadableRig};
 #[cfg(feature = "viewmodel")]
 pub use self::viewmodel::{
     ApparentPoint, FrustumGizmos, PoseFile, ProjectFile, ShadowOnlyFor, ShowFrustums, Viewmodel, ViewmodelCamera,
     ViewmodelMotion, ViewmodelPass, Viewmodels,
 };
-pub use haft_core::Side;
 #[cfg(feature = "viewmodel")]
 pub use haft_core::viewmodel::{Placement, ViewmodelPose};
+pub use haft_core::{Happened, ItemId, Side};
 
 /// The name of the node that a viewmodel aims by. Haft's guns have it, and any model may.
 #[cfg(any(feature = "held", feature = "viewmodel"))]
@@ -89,7 +90,7 @@ impl Plugin for HaftPlugin {
         {
             let mut armoury = Armoury::default();
             self.catalogue.iter().for_each(|path| armoury.load(path.clone()));
-            app.insert_resource(armoury);
+            app.insert_resource(armoury).add_message::<GearEvent>();
         }
         #[cfg(feature = "viewmodel")]
         viewmodel::prepare(app);

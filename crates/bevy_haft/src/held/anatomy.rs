@@ -1,6 +1,6 @@
 //! Finds each model's anatomy once, off the main thread, and binds characters to it as their models arrive.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use bevy::asset::AssetPath;
 use bevy::asset::io::AssetReaderError;
@@ -9,13 +9,13 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
-use haft_core::{Fit, Item, Joint, Rig, RigFile, Side};
+use haft_core::{Rig, RigFile};
 
-use super::outfit::Outfit;
+use super::armed::Armed;
 use super::skeleton::Skeleton;
 use super::{Armoury, ItemModel};
 use crate::Carrying;
-use crate::files::{parse_toml, read_text};
+use crate::files::{explain, read_text};
 
 /// Put on a character whose rig cannot be used. The same words are logged, once for each model.
 #[derive(Component, Clone, Debug)]
@@ -27,45 +27,8 @@ pub struct UnreadableRig {
 
 /// What all characters of one model share.
 pub struct Anatomy {
-    pub rig: Arc<Rig>,
-    /// The shoulders, elbows and wrists, and then everything else above them.
-    pub arm_joints: Vec<usize>,
-    trunk_joints: Vec<usize>,
-    /// What a grasp sets on each hand.
-    pub finger_joints: [Vec<usize>; 2],
+    rig: Arc<Rig>,
     skeleton: Skeleton,
-    fits: Mutex<HashMap<String, Arc<Fit>>>,
-}
-
-impl Anatomy {
-    fn new(rig: Rig, skeleton: Skeleton) -> Self {
-        let arms = Side::BOTH.into_iter().filter_map(|side| rig.arm(side).ok());
-        let arm_joints: Vec<_> = arms.flat_map(|arm| [arm.shoulder, arm.elbow, arm.wrist]).collect();
-        let hands = Side::BOTH.map(|side| rig.hand(side).ok());
-        let torso = rig.torso().into_iter().flat_map(|torso| [torso.hips, torso.chest]);
-        let ends = hands.iter().flatten().map(|hand| hand.wrist()).chain(torso).chain(arm_joints.iter().copied());
-        let lineage = |joint| Joint::lineage(&skeleton.joints, joint);
-        let mut trunk_joints: Vec<_> = ends.flat_map(lineage).filter(|joint| !arm_joints.contains(joint)).collect();
-        trunk_joints.sort_unstable();
-        trunk_joints.dedup();
-        let finger_joints = hands.map(|hand| hand.into_iter().flat_map(|hand| hand.joints().skip(1)).collect());
-        Self { rig: Arc::new(rig), arm_joints, trunk_joints, finger_joints, skeleton, fits: Mutex::default() }
-    }
-
-    /// Every joint that placing an item reads.
-    pub fn body_joints(&self) -> impl Iterator<Item = usize> {
-        self.arm_joints.iter().chain(&self.trunk_joints).copied()
-    }
-
-    pub fn fit(&self, item: &Arc<Item>) -> Arc<Fit> {
-        let mut fits = self.fits.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = fits.get(&item.name).filter(|fit| Arc::ptr_eq(fit.item(), item)).cloned();
-        kept.unwrap_or_else(|| {
-            let fit = Arc::new(Fit::new(self.rig.clone(), item.clone()));
-            fits.insert(item.name.clone(), fit.clone());
-            fit
-        })
-    }
 }
 
 type Finding = Result<Arc<Anatomy>, String>;
@@ -83,7 +46,7 @@ struct Body {
 
 pub fn bind(
     world: &World,
-    unbound: Query<(Entity, Has<UnreadableRig>), (With<Carrying>, Without<Outfit>)>,
+    unbound: Query<(Entity, Has<UnreadableRig>), (With<Carrying>, Without<Armed>)>,
     mut mesh_events: MessageReader<AssetEvent<Mesh>>,
     mut searches: Local<HashMap<Vec<AssetId<Mesh>>, Search>>,
     mut skinless: Local<HashSet<String>>,
@@ -98,17 +61,17 @@ pub fn bind(
         let mut bodies = Vec::new();
         find_bodies(world, character, character, &mut bodies);
         let findings: Vec<_> = bodies.iter().map(|body| body.anatomy(world, &mut searches)).collect();
-        let outfit = bodies.into_iter().zip(&findings).find_map(|(Body { root, meshes }, finding)| {
+        let armed = bodies.into_iter().zip(&findings).find_map(|(Body { root, meshes }, finding)| {
             let anatomy = finding.clone()?.ok()?;
             let joints = anatomy.skeleton.entities(world, &meshes)?;
-            Some(Outfit::new(anatomy, root, meshes, joints))
+            Some(Armed::new(anatomy.rig.clone(), root, meshes, joints))
         });
         let no_skin = findings.is_empty().then(|| lack_of_skin(world, character)).flatten();
         no_skin.iter().filter(|message| skinless.insert(message.to_string())).for_each(|message| warn!("{message}"));
-        match (outfit, findings.into_iter().find_map(|finding| finding?.err()).or(no_skin)) {
+        match (armed, findings.into_iter().find_map(|finding| finding?.err()).or(no_skin)) {
             // A character that arrives armed has its hands closed from the first, whichever of its files was slower.
             (Some(_), _) if !world.resource::<Armoury>().is_loaded() => {}
-            (Some(outfit), _) => outfit.put_on(character, &mut commands),
+            (Some(armed), _) => armed.put_on(character, &mut commands),
             (None, Some(message)) if !is_marked => _ = commands.entity(character).insert(UnreadableRig { message }),
             (None, None) if is_marked => _ = commands.entity(character).remove::<UnreadableRig>(),
             _ => {}
@@ -126,6 +89,12 @@ fn lack_of_skin(world: &World, character: Entity) -> Option<String> {
 }
 
 /// A rider, a bow's skin and a camera's first-person arms are no part of the character above them.
+pub fn is_separate(world: &World, entity: Entity) -> bool {
+    world.get::<Carrying>(entity).is_some()
+        || world.get::<ItemModel>(entity).is_some()
+        || world.get::<Camera>(entity).is_some()
+}
+
 fn find_bodies(world: &World, root: Entity, entity: Entity, bodies: &mut Vec<Body>) {
     let root = if world.get::<WorldAssetRoot>(entity).is_some() { entity } else { root };
     if world.get::<SkinnedMesh>(entity).is_some() {
@@ -135,10 +104,7 @@ fn find_bodies(world: &World, root: Entity, entity: Entity, bodies: &mut Vec<Bod
         }
     }
     for &child in world.get::<Children>(entity).into_iter().flatten() {
-        if world.get::<Carrying>(child).is_none()
-            && world.get::<ItemModel>(child).is_none()
-            && world.get::<Camera>(child).is_none()
-        {
+        if !is_separate(world, child) {
             find_bodies(world, root, child, bodies);
         }
     }
@@ -163,7 +129,8 @@ impl Body {
     fn search(&self, world: &World) -> Option<Task<Finding>> {
         // The scene as it was saved, since this copy of it may already be in the middle of a clip.
         let scene = world.get::<WorldAssetRoot>(self.root);
-        let (skeleton, skin) = match scene.and_then(|scene| world.resource::<Assets<WorldAsset>>().get(&scene.0)) {
+        let (skeleton, mut builder) = match scene.and_then(|scene| world.resource::<Assets<WorldAsset>>().get(&scene.0))
+        {
             Some(WorldAsset { world: saved, .. }) => {
                 let mut meshes = Vec::from_iter(saved.try_query_filtered::<Entity, With<SkinnedMesh>>()?.iter(saved));
                 meshes.sort_unstable_by_key(|mesh| mesh.index());
@@ -176,12 +143,11 @@ impl Body {
         let label = path.as_ref().map_or(label, AssetPath::to_string);
         let server = world.resource::<AssetServer>().clone();
         Some(AsyncComputeTaskPool::get().spawn(async move {
-            let file = match &path {
-                Some(path) => rig_file(&server, path).await?,
-                None => RigFile::default(),
-            };
-            let rig = Rig::new(&skeleton.joints, &skin, &file);
-            Ok(Arc::new(Anatomy::new(rig.map_err(|error| format!("{label} can carry nothing: {error}"))?, skeleton)))
+            if let Some(path) = &path {
+                builder.set_file(rig_file(&server, path).await?);
+            }
+            let rig = builder.build().map_err(|error| format!("{label} can carry nothing: {error}"))?;
+            Ok(Arc::new(Anatomy { rig: Arc::new(rig), skeleton }))
         }))
     }
 }
@@ -194,7 +160,7 @@ async fn rig_file(server: &AssetServer, model: &AssetPath<'_>) -> Result<RigFile
             Err(AssetReaderError::NotFound(_)) => return Ok(RigFile::default()),
             reader => reader?,
         };
-        Ok(parse_toml(&read_text(&mut reader).await?, RigFile::VERSION)?)
+        Ok(RigFile::from_toml(&read_text(&mut reader).await?).map_err(explain)?)
     };
     read.await.map_err(|error: BevyError| format!("{model} can carry nothing: {}: {error}", path.display()))
 }

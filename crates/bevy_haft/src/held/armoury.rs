@@ -1,22 +1,21 @@
 //! The items that a game's catalogues name.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use bevy::asset::AssetPath;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use haft_core::{Catalogue, Item};
+use bevy::tasks::AsyncComputeTaskPool;
+use haft_core::{Catalogue, Entry, Item, Library};
 
-use crate::files::{DataFile, parse_json};
+use crate::files::{DataFile, explain};
 
 #[derive(Asset, TypePath)]
 pub struct CatalogueFile(Catalogue);
 
 impl DataFile for CatalogueFile {
     fn parse(text: &str) -> Result<Self, String> {
-        parse_json(text).map(Self)
+        Catalogue::from_json(text).map(Self).map_err(explain)
     }
 }
 
@@ -24,15 +23,8 @@ impl DataFile for CatalogueFile {
 #[derive(Resource, Debug, Default)]
 pub struct Armoury {
     catalogues: Vec<(AssetPath<'static>, Option<Handle<CatalogueFile>>)>,
-    entries: BTreeMap<String, Entry>,
+    pub(super) library: Library,
     is_loaded: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Entry {
-    pub item: Arc<Item>,
-    /// The sockets file of the item, or of the bow whose kit it is.
-    pub sockets_file: AssetPath<'static>,
 }
 
 impl Armoury {
@@ -49,35 +41,29 @@ impl Armoury {
 
     /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`.
     pub fn get(&self, name: &str) -> Option<&Item> {
-        Some(&self.entry(name)?.item)
+        Some(&self.library.get(name)?.item)
     }
 
     /// Every item, kits included, in order of their names.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.entries.values().map(|entry| &*entry.item)
+        self.library.entries().map(|entry| &*entry.item)
     }
 
-    pub(super) fn entry(&self, name: &str) -> Option<&Entry> {
-        self.entries.get(name)
+    /// The file that an item's meshes are loaded by: its own sockets file, or that of the item whose kit it is.
+    pub(super) fn sockets_file(&self, entry: &Entry) -> Option<AssetPath<'static>> {
+        let (catalogue, _) = self.catalogues.iter().find(|(path, _)| path.to_string() == *entry.source)?;
+        Some(beside(catalogue, Path::new(&entry.owner.files.model).with_extension("sockets.json")))
     }
 
-    /// An item whose data is unchanged keeps its `Arc`, and so its solved grasps. A rebuilt one's meshes load again.
     fn restock(&mut self, files: &Assets<CatalogueFile>, server: &AssetServer) {
-        let mut entries = BTreeMap::new();
+        // One that failed keeps its place in the order, for when it is mended.
+        let (failed, mut rebuilt) = (Catalogue::new(Vec::new()), Vec::new());
         for (path, handle) in &self.catalogues {
-            for owner in handle.as_ref().and_then(|it| files.get(it)).into_iter().flat_map(|file| &file.0.items) {
-                let sockets_file = beside(path, Path::new(&owner.files.model).with_extension("sockets.json"));
-                entries.extend(owner.with_kit().map(|item| {
-                    let kept = self.entry(&item.name).map(|entry| entry.item.clone()).filter(|old| **old == *item);
-                    let item = kept.unwrap_or_else(|| Arc::new(item.clone()));
-                    (item.name.clone(), Entry { item, sockets_file: sockets_file.clone() })
-                }));
-            }
+            let catalogue = handle.as_ref().and_then(|it| files.get(it)).map_or(&failed, |file| &file.0);
+            rebuilt.extend(self.library.add_catalogue(&path.to_string(), catalogue));
         }
-        let is_rebuilt = |new: &&Entry| self.get(&new.item.name).is_some_and(|old| old.files != new.item.files);
-        let rebuilt: HashSet<_> = entries.values().filter(is_rebuilt).map(|entry| &entry.sockets_file).collect();
-        rebuilt.into_iter().for_each(|path| server.reload(path));
-        self.entries = entries;
+        let paths: HashSet<_> = rebuilt.iter().filter_map(|entry| self.sockets_file(entry)).collect();
+        paths.into_iter().for_each(|path| server.reload(path));
     }
 }
 
@@ -109,21 +95,16 @@ pub fn stock(
     armoury.restock(&files, &server);
 }
 
-/// The names that have been asked for in vain, so that each is logged once.
-#[derive(Resource, Default)]
-pub struct Unknown(HashSet<String>);
-
-impl Unknown {
-    pub(super) fn look_up<'a>(&mut self, armoury: &'a Armoury, name: &str) -> Option<&'a Entry> {
-        let entry = armoury.entry(name);
-        if entry.is_none() && armoury.is_loaded && self.0.insert(name.to_owned()) {
-            let paths = Vec::from_iter(armoury.catalogues.iter().map(|(path, _)| path.to_string())).join(" or ");
-            if paths.is_empty() {
-                warn!("the item `{name}` is not shown, as no catalogue is loaded; use `HaftPlugin::with_catalogue`");
-            } else {
-                warn!("the item `{name}` is not shown, as it is not in {paths}; correct its name, or build it there");
-            }
+/// Starts the solves that characters have asked for, and logs the names that were asked for in vain.
+pub fn attend(armoury: Res<Armoury>) {
+    for work in armoury.library.take_work() {
+        AsyncComputeTaskPool::get().spawn(async move { work.run() }).detach();
+    }
+    // While a catalogue is on its way, a name may yet turn up.
+    for unknown in armoury.is_loaded.then(|| armoury.library.take_unknown()).into_iter().flatten() {
+        match unknown.sources.is_empty() {
+            true => warn!("{unknown}; use `HaftPlugin::with_catalogue`"),
+            false => warn!("{unknown}"),
         }
-        entry
     }
 }

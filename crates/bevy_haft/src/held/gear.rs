@@ -2,10 +2,10 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use haft_core::{Rig, Side};
+use haft_core::{ItemId, Prop, Rig, Side, Update};
 
 use super::ItemModel;
-use super::outfit::{Outfit, Shown};
+use super::armed::{Armed, Unjointed, Wardrobe};
 
 /// Questions about a character, which is the entity that has [`Carrying`](crate::Carrying).
 ///
@@ -13,7 +13,7 @@ use super::outfit::{Outfit, Shown};
 /// Every answer is `None` until the character's model and the catalogues have loaded.
 #[derive(SystemParam)]
 pub struct Gear<'w, 's> {
-    outfits: Query<'w, 's, &'static Outfit>,
+    characters: Query<'w, 's, (&'static Armed, &'static Wardrobe), Without<Unjointed>>,
     places: Query<'w, 's, &'static GlobalTransform>,
 }
 
@@ -28,27 +28,41 @@ pub struct Arrow {
 }
 
 impl Gear<'_, '_> {
-    /// The entity that shows a carried item, such as to hang a flame on. It is replaced if the item is rebuilt.
-    pub fn item(&self, character: Entity, item: &str) -> Option<Entity> {
-        Some(self.shown(character, item)?.entity.entity)
+    /// Whether all that a character carries is in place. An item that is new to its model takes a few frames.
+    pub fn is_ready(&self, character: Entity) -> bool {
+        self.armed(character).is_some_and(|armed| armed.wielder.is_ready())
     }
 
-    /// Where one of an item's sockets is, such as `"muzzle"`, with the item's axes.
+    /// The entity that shows a carried item, such as to hang a flame on. It is replaced if the item is rebuilt.
+    ///
+    /// Of two with one name, it is the one in a hand.
+    pub fn item(&self, character: Entity, item: &str) -> Option<Entity> {
+        self.entity(character, self.update(character)?.named(item)?)
+    }
+
+    /// As [`Gear::item`], by the item's id.
+    pub fn item_by_id(&self, character: Entity, item: ItemId) -> Option<Entity> {
+        self.entity(character, self.update(character)?.item(item)?)
+    }
+
+    /// Where one of an item's sockets is, such as `"muzzle"`. It has the item's axes unless its spec turned it.
     pub fn socket(&self, character: Entity, item: &str, socket: &str) -> Option<GlobalTransform> {
-        let shown = self.shown(character, item).filter(|shown| shown.entity.is_visible)?;
-        Some(
-            *self.places.get(shown.entity.entity).ok()? * Transform::from_translation(*shown.item.sockets.get(socket)?),
-        )
+        self.socket_by_id(character, self.update(character)?.named(item)?.owner, socket)
+    }
+
+    /// As [`Gear::socket`], by the item's id.
+    pub fn socket_by_id(&self, character: Entity, item: ItemId, socket: &str) -> Option<GlobalTransform> {
+        let (prop, prop_from_socket) = self.update(character)?.socket(item, socket)?;
+        Some((self.place(character, prop)?.affine() * prop_from_socket).into())
     }
 
     /// The hand that a spell leaves from, and the middle of its palm, with +Z out of it. It is the hand with no item of
     /// its own, or the dominant one if both are empty.
     pub fn casting_hand(&self, character: Entity) -> Option<(Side, GlobalTransform)> {
-        let outfit = self.outfits.get(character).ok()?;
-        let side = outfit.carrier.casting_hand()?;
-        let palm = outfit.anatomy.rig.hand(side).ok()?.palm();
-        let [root, wrist] =
-            self.places.get_many([outfit.root, outfit.joints[palm.joint()]]).ok()?.map(|it| it.affine());
+        let armed = self.armed(character)?;
+        let side = armed.wielder.latest().casting_hand()?;
+        let palm = armed.wielder.rig().hand(side).ok()?.palm();
+        let [root, wrist] = self.places.get_many([armed.root, armed.joints[palm.joint()]]).ok()?.map(|it| it.affine());
         Some((side, (root * palm.model_from_item(root.inverse() * wrist)).into()))
     }
 
@@ -56,28 +70,35 @@ impl Gear<'_, '_> {
     ///
     /// Ask as you let go of the string, and the arrow flies on with no frame missed.
     pub fn arrow(&self, character: Entity) -> Option<Arrow> {
-        let bows = || self.outfits.get(character).into_iter().flat_map(|outfit| &outfit.shown);
-        let nocked = |bow: &Shown| self.places.get(bow.arrow.as_ref().filter(|arrow| arrow.is_visible)?.entity).ok();
-        let (bow, place) = bows()
-            .find_map(|bow| Some((bow, nocked(bow)?)))
-            .or_else(|| bows().find_map(|bow| Some((bow, bow.loosed.as_ref()?))))?;
-        Some(Arrow { model: ItemModel(bow.item.arrow.as_ref()?.name.clone()), transform: place.compute_transform() })
+        let update = self.update(character)?;
+        let nocked = update.missile().and_then(|prop| Some((prop.id, *self.place(character, prop)?)));
+        let (prop, place) = nocked.or(self.characters.get(character).ok()?.1.loosed)?;
+        Some(Arrow { model: ItemModel(update.prop(prop)?.item.name.clone()), transform: place.compute_transform() })
     }
 
     /// The anatomy that was found. All characters of one model share it.
     pub fn rig(&self, character: Entity) -> Option<&Rig> {
-        Some(&self.outfits.get(character).ok()?.anatomy.rig)
+        Some(self.armed(character)?.wielder.rig())
     }
 
     /// The entity of one of that rig's joints, such as for a game's own IK.
     pub fn joint(&self, character: Entity, joint: usize) -> Option<Entity> {
-        self.outfits.get(character).ok()?.joints.get(joint).copied()
+        self.armed(character)?.joints.get(joint).copied().filter(|&entity| entity != Entity::PLACEHOLDER)
     }
 
-    /// Of two with one name, the one in a hand.
-    fn shown(&self, character: Entity, item: &str) -> Option<&Shown> {
-        let outfit = self.outfits.get(character).ok()?;
-        let named = outfit.shown.iter().zip(outfit.carrier.placed()).filter(|(shown, _)| shown.item.name == item);
-        named.min_by_key(|(_, (_, placed))| placed.hand.is_none()).map(|(shown, _)| shown)
+    fn armed(&self, character: Entity) -> Option<&Armed> {
+        self.characters.get(character).ok().map(|(armed, _)| armed).filter(|armed| armed.has_begun)
+    }
+
+    fn update(&self, character: Entity) -> Option<Update<'_>> {
+        Some(self.armed(character)?.wielder.latest())
+    }
+
+    fn entity(&self, character: Entity, prop: &Prop) -> Option<Entity> {
+        self.characters.get(character).ok()?.1.entity(prop.id)
+    }
+
+    fn place(&self, character: Entity, prop: &Prop) -> Option<&GlobalTransform> {
+        self.places.get(self.entity(character, prop)?).ok()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bevy::asset::io::Reader;
+use bevy::asset::io::{Reader, VecReader};
 use bevy::asset::{AssetLoader, AssetPath, LoadContext, LoadedAsset, RenderAssetUsages, UntypedAssetId};
 use bevy::gltf::convert_coordinates::GltfConvertCoordinates;
 use bevy::gltf::{GltfLoaderSettings, GltfMesh, GltfSkinnedMeshBoundsPolicy};
@@ -12,23 +12,24 @@ use bevy::image::{
 use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use haft_core::{Bow, Item};
+use haft_core::{CompressedMaps, Item, Level};
 
 use super::armoury::beside;
-use crate::files::{parse_json, read_text};
+use super::untextured::untextured;
+use crate::files::{explain, read_text};
 
 /// Blades are mostly seen at a slant.
 const ANISOTROPY: u16 = 8;
 
 /// One level of detail: a mesh for each way of drawing.
-pub type Parts = Vec<(Handle<Mesh>, Handle<StandardMaterial>)>;
+pub type Surfaces = Vec<(Handle<Mesh>, Handle<StandardMaterial>)>;
 
 #[derive(Asset, TypePath)]
 pub struct ItemMeshes {
-    /// The item's and its kit's, by name, finest first.
-    pub levels: HashMap<String, Vec<Parts>>,
-    /// Identities, so that a bow's bones take the motions that [`Bow::skin`] gives.
-    pub bow_bind_poses: Handle<SkinnedMeshInverseBindposes>,
+    /// Of the item, its kit and their parts, by the item's name and the part, finest first.
+    pub levels: HashMap<(String, Option<usize>), Vec<Surfaces>>,
+    /// Identities, so that bones take the motions that a prop gives.
+    pub bind_poses: Handle<SkinnedMeshInverseBindposes>,
 }
 
 #[derive(TypePath)]
@@ -50,25 +51,40 @@ impl AssetLoader for Loader {
     type Error = BevyError;
 
     async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<ItemMeshes> {
-        let item: Item = parse_json(&read_text(reader).await?)?;
+        let owner = Item::from_json(&read_text(reader).await?).map_err(explain)?;
         let mut levels = HashMap::new();
-        for part in Vec::from_iter(item.with_kit()) {
-            levels.insert(part.name.clone(), self.levels(part, context).await?);
+        for item in Vec::from_iter(owner.with_kit()) {
+            let parts = self.levels(item, context).await?;
+            levels.extend(parts.into_iter().map(|(part, levels)| ((item.name.clone(), part), levels)));
         }
-        let identities = SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; Bow::BONES.len()]);
-        Ok(ItemMeshes { levels, bow_bind_poses: context.add_labeled_asset("bind poses", identities) })
+        let bones = owner.with_kit().map(|item| item.bones().len()).max().unwrap_or(0);
+        let identities = SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; bones]);
+        Ok(ItemMeshes { levels, bind_poses: context.add_labeled_asset("bind poses", identities) })
     }
 }
 
 impl Loader {
-    async fn levels(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<Vec<Parts>> {
+    fn compressed<'a>(&self, item: &'a Item) -> Option<&'a CompressedMaps> {
+        item.files.compressed.as_ref().filter(|_| self.can_read_compressed)
+    }
+
+    async fn file(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<LoadedAsset<Gltf>> {
         let path = in_folder(context, &item.files.model);
         let settings = |settings: &mut GltfLoaderSettings| {
             // The item frame is fixed, whatever a game does to its other models.
             settings.convert_coordinates = Some(GltfConvertCoordinates::default());
             settings.skinned_mesh_bounds_policy = Some(GltfSkinnedMeshBoundsPolicy::Dynamic);
         };
-        let file = context.load_builder().with_settings(settings).load_value::<Gltf>(path).await?;
+        if self.compressed(item).is_none() {
+            return Ok(context.load_builder().with_settings(settings).load_value(path).await?);
+        }
+        let mut reader = VecReader::new(untextured(&context.read_asset_bytes(path.clone()).await?)?);
+        Ok(context.load_builder().with_settings(settings).load_value_from_reader(path, &mut reader).await?)
+    }
+
+    /// Those of the item itself, and of each part.
+    async fn levels(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<Vec<(Option<usize>, Vec<Surfaces>)>> {
+        let file = self.file(item, context).await?;
         let standard = |index: usize| file.get_labeled(format!("Material{index}/std"))?.get::<StandardMaterial>();
         let looks: Vec<_> = (0..file.get().materials.len()).map(standard).collect::<Option<_>>().ok_or(DISAGREE)?;
         let [colour, normal, surface, emission] =
@@ -86,16 +102,18 @@ impl Loader {
             materials
                 .insert(in_file.id(), context.add_labeled_asset(format!("{} material {index}", item.name), material));
         }
-        let level = |level: &haft_core::Level| {
+        let mut level = |level: &Level| {
             let primitives = &within::<GltfMesh>(&file, file.get().meshes.get(level.mesh as usize)?)?.primitives;
-            let part = |primitive: &bevy::gltf::GltfPrimitive| {
+            let surface = |primitive: &bevy::gltf::GltfPrimitive| {
                 let label = format!("{} mesh {}.{}", item.name, level.mesh, primitive.index);
                 let mesh = context.add_labeled_asset(label, within::<Mesh>(&file, &primitive.mesh)?.clone());
                 Some((mesh, materials.get(&primitive.material.as_ref()?.id())?.clone()))
             };
-            primitives.iter().map(part).collect()
+            primitives.iter().map(surface).collect()
         };
-        Ok(item.levels.iter().map(level).collect::<Option<_>>().ok_or(DISAGREE)?)
+        let parts = std::iter::once(None).chain((0..item.parts.len()).map(Some));
+        let levels = |part| Some((part, item.levels_of(part).iter().map(&mut level).collect::<Option<_>>()?));
+        Ok(parts.map(levels).collect::<Option<_>>().ok_or(DISAGREE)?)
     }
 
     /// Colour, normals, occlusion with roughness and metalness, and emission. All of an item's materials share them.
@@ -106,7 +124,7 @@ impl Loader {
         looks: &StandardMaterial,
         context: &mut LoadContext<'_>,
     ) -> Result<[Option<Handle<Image>>; 4]> {
-        let compressed = item.files.compressed.as_ref().filter(|_| self.can_read_compressed);
+        let compressed = self.compressed(item);
         let sources = [
             (&looks.base_color_texture, compressed.map(|maps| &maps.colour), true),
             (&looks.normal_map_texture, compressed.map(|maps| &maps.normal), false),

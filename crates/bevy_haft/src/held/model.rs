@@ -1,20 +1,18 @@
-//! Shows one item, at the level of detail that its size on screen calls for.
+//! Shows one item or part, at the level of detail that its size on screen calls for.
 
 use std::sync::Arc;
 
 use bevy::camera::visibility::DynamicSkinnedMeshBounds;
 use bevy::mesh::skinning::SkinnedMesh;
-use bevy::platform::collections::HashSet;
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use haft_core::{Bow, Item};
+use haft_core::{Detail, Entry, Item};
 
-use super::armoury::{Armoury, Unknown};
-use super::meshes::{ItemMeshes, Parts};
+use super::armoury::Armoury;
+use super::driven::{DrivenBone, DrivenProp};
+use super::meshes::{ItemMeshes, Surfaces};
 use super::screen::Screens;
 use crate::derived::Fresh;
-
-/// An item must shrink on screen by this factor past a level's limit to take it, so that it does not flicker there.
-const RELUCTANCE: f32 = 1.2;
 
 /// Shows the catalogue's item of this name, with its grip at the entity's origin: a pickup, say, or an arrow in flight.
 ///
@@ -24,63 +22,74 @@ const RELUCTANCE: f32 = 1.2;
 #[require(Transform, Visibility)]
 pub struct ItemModel(pub String);
 
-/// What an [`ItemModel`] has come to.
+/// What an [`ItemModel`], or one of its parts, has come to.
 #[derive(Component)]
+#[require(Transform, Visibility, Level)]
 pub struct Model {
-    pub item: Arc<Item>,
-    /// A bow's, in the order of [`Bow::BONES`].
-    pub bones: Vec<Entity>,
+    item: Arc<Item>,
+    part: Option<usize>,
     meshes: Handle<ItemMeshes>,
     /// Each with the material that it was given.
-    parts: Vec<(Entity, AssetId<StandardMaterial>)>,
-    sight: Option<Entity>,
-    level: usize,
+    surfaces: Vec<(Entity, AssetId<StandardMaterial>)>,
+    bones: Vec<Entity>,
+    /// Its sight, and the parts of an item that nobody carries.
+    others: Vec<Entity>,
 }
 
-/// Marks a [`Model`] whose meshes are still to be shown.
+/// The level that a [`Model`] is to show. Marking it as changed shows that level afresh.
+#[derive(Component, Clone, Copy, Default, PartialEq)]
+pub struct Level(pub usize);
+
+/// On the entity of a part, which has no [`ItemModel`] of its own.
 #[derive(Component)]
-#[component(storage = "SparseSet")]
-pub struct Awaited;
+pub struct IsPart;
 
 impl Model {
-    fn new(entity: Entity, item: &Arc<Item>, meshes: Handle<ItemMeshes>, commands: &mut Commands) -> Self {
-        let mut spawn = |name: &'static str, at: Vec3| {
-            commands.spawn((Name::new(name), Transform::from_translation(at), Fresh, ChildOf(entity))).id()
-        };
-        let bones = item.bow.iter().flat_map(|_| Bow::BONES).map(|name| spawn(name, Vec3::ZERO)).collect();
-        let sight = item.sight().map(|point| spawn(crate::SIGHT, point));
-        Self { item: item.clone(), bones, meshes, parts: Vec::new(), sight, level: 0 }
+    pub fn new(entry: &Entry, part: Option<usize>, armoury: &Armoury, server: &AssetServer) -> Self {
+        let meshes = armoury.sockets_file(entry).map(|path| server.load(path)).unwrap_or_default();
+        Self { item: entry.item.clone(), part, meshes, surfaces: Vec::new(), bones: Vec::new(), others: Vec::new() }
+    }
+
+    /// Spawns its bones and its sight. A prop's bones are driven as it is.
+    fn furnish(&mut self, entity: Entity, prop: Option<&DrivenProp>, commands: &mut Commands) {
+        let child = |name: &'static str, at| (Name::new(name), Transform::from_translation(at), Fresh, ChildOf(entity));
+        for (index, name) in self.item.bones().iter().enumerate() {
+            let mut bone = commands.spawn(child(name, Vec3::ZERO));
+            prop.into_iter().for_each(|prop| _ = bone.insert(DrivenBone::new(prop, index)));
+            self.bones.push(bone.id());
+        }
+        self.others.extend(self.item.sight().map(|point| commands.spawn(child(crate::SIGHT, point)).id()));
     }
 
     fn despawn_children(&self, commands: &mut Commands) {
-        let parts = self.parts.iter().map(|(part, _)| part);
-        self.bones.iter().chain(parts).chain(&self.sight).for_each(|&it| commands.entity(it).try_despawn());
+        let surfaces = self.surfaces.iter().map(|(surface, _)| surface);
+        self.bones.iter().chain(surfaces).chain(&self.others).for_each(|&it| commands.entity(it).try_despawn());
     }
 
-    fn parts<'a>(&self, meshes: &'a ItemMeshes) -> Option<&'a Parts> {
-        let levels = meshes.levels.get(&self.item.name)?;
-        levels.get(self.level).or(levels.last())
+    fn surfaces<'a>(&self, meshes: &'a ItemMeshes, Level(level): Level) -> Option<&'a Surfaces> {
+        let levels = meshes.levels.get(&(self.item.name.clone(), self.part))?;
+        levels.get(level).or(levels.last())
     }
 
     /// Keeps the entities that it has, with whatever a game has put on them.
-    fn show(&mut self, entity: Entity, meshes: &ItemMeshes, commands: &mut Commands) {
-        let Some(parts) = self.parts(meshes) else { return };
-        // A coarse level may have lost any of the parts.
-        let is_spare = |(_, material): &mut (_, _)| parts.iter().all(|part| part.1.id() != *material);
-        self.parts.extract_if(.., is_spare).for_each(|(spare, _)| commands.entity(spare).try_despawn());
-        for (mesh, material) in parts.iter().cloned() {
+    fn show(&mut self, entity: Entity, level: Level, meshes: &ItemMeshes, commands: &mut Commands) {
+        let Some(wanted) = self.surfaces(meshes, level) else { return };
+        // A coarse level may have lost any of the surfaces.
+        let is_spare = |(_, material): &mut (_, _)| wanted.iter().all(|surface| surface.1.id() != *material);
+        self.surfaces.extract_if(.., is_spare).for_each(|(spare, _)| commands.entity(spare).try_despawn());
+        for (mesh, material) in wanted.iter().cloned() {
             let id = material.id();
-            if let Some(&(part, _)) = self.parts.iter().find(|part| part.1 == id) {
-                commands.entity(part).try_insert(Mesh3d(mesh));
+            if let Some(&(surface, _)) = self.surfaces.iter().find(|surface| surface.1 == id) {
+                commands.entity(surface).try_insert(Mesh3d(mesh));
                 continue;
             }
-            let mut part = commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), Fresh, ChildOf(entity)));
+            let mut surface = commands.spawn((Mesh3d(mesh), MeshMaterial3d(material), Fresh, ChildOf(entity)));
             if !self.bones.is_empty() {
-                let skin = SkinnedMesh { inverse_bindposes: meshes.bow_bind_poses.clone(), joints: self.bones.clone() };
+                let skin = SkinnedMesh { inverse_bindposes: meshes.bind_poses.clone(), joints: self.bones.clone() };
                 // Bounds that follow the bones keep a drawn string from being culled.
-                part.insert((skin, DynamicSkinnedMeshBounds));
+                surface.insert((skin, DynamicSkinnedMeshBounds));
             }
-            self.parts.push((part.id(), id));
+            self.surfaces.push((surface.id(), id));
         }
     }
 }
@@ -88,14 +97,14 @@ impl Model {
 pub fn resolve(
     all: Query<(Entity, &ItemModel)>,
     changed: Query<(Entity, &ItemModel), Changed<ItemModel>>,
-    left: Query<Entity, (With<Model>, Without<ItemModel>)>,
-    models: Query<&Model>,
-    (armoury, mut unknown): (Res<Armoury>, ResMut<Unknown>),
+    left: Query<Entity, (With<Model>, Without<ItemModel>, Without<IsPart>)>,
+    (models, props): (Query<&Model>, Query<&DrivenProp>),
+    armoury: Res<Armoury>,
     server: Res<AssetServer>,
     mut commands: Commands,
 ) {
     let wanted = if armoury.is_changed() { Vec::from_iter(all) } else { Vec::from_iter(changed) };
-    let wanted = wanted.into_iter().map(|(entity, name)| (entity, unknown.look_up(&armoury, &name.0)));
+    let wanted = wanted.into_iter().map(|(entity, name)| (entity, armoury.library.look_up(&name.0)));
     for (entity, entry) in wanted.chain(left.iter().map(|entity| (entity, None))) {
         if let Ok(old) = models.get(entity) {
             if entry.is_some_and(|entry| Arc::ptr_eq(&entry.item, &old.item)) {
@@ -103,47 +112,62 @@ pub fn resolve(
             }
             old.despawn_children(&mut commands);
         }
-        match entry.map(|entry| Model::new(entity, &entry.item, server.load(&entry.sockets_file), &mut commands)) {
-            Some(model) => commands.entity(entity).insert((model, Awaited)),
-            None => commands.entity(entity).remove::<(Model, Awaited)>(),
+        let Some(entry) = entry else {
+            commands.entity(entity).remove::<Model>();
+            continue;
         };
+        let (mut model, prop) = (Model::new(entry, None, &armoury, &server), props.get(entity).ok());
+        model.furnish(entity, prop, &mut commands);
+        // A carried item's parts are props of their own.
+        for (index, part) in entry.item.parts.iter().enumerate().filter(|_| prop.is_none()) {
+            let place = (Name::new(part.name.clone()), Transform::from_translation(part.pivot), ChildOf(entity));
+            let looks = Model::new(entry, Some(index), &armoury, &server);
+            model.others.push(commands.spawn((place, looks, IsPart, Fresh)).id());
+        }
+        commands.entity(entity).insert((model, Level::default()));
+    }
+}
+
+/// Chooses the levels of what nobody carries.
+pub fn measure_loose(
+    mut models: Query<(Ref<Model>, &mut Level, &GlobalTransform), Without<DrivenProp>>,
+    screens: Res<Screens>,
+) {
+    // A new one has no place in the world yet, and starts at its finest.
+    for (model, mut level, place) in models.iter_mut().filter(|(model, ..)| !model.is_added()) {
+        let screens = screens.that_draw(model.surfaces.first().map(|&(surface, _)| surface));
+        let detail = Detail::on(screens, place.affine(), Vec3A::ZERO, model.item.length());
+        level.set_if_neq(Level(detail.level(model.item.levels_of(model.part), 1.0, level.0)));
     }
 }
 
 pub fn show(
-    mut models: ParamSet<(Query<(Entity, &mut Model)>, Query<(Entity, &mut Model), With<Awaited>>)>,
+    mut models: ParamSet<(Query<(Entity, &mut Model, &Level)>, Query<(Entity, &mut Model, &Level), Changed<Level>>)>,
     mut events: MessageReader<AssetEvent<ItemMeshes>>,
     assets: Res<Assets<ItemMeshes>>,
     mut commands: Commands,
 ) {
-    let rebuilt: HashSet<_> = events.read().filter_map(crate::files::modified).collect();
-    if !rebuilt.is_empty() {
-        for (entity, mut model) in models.p0().iter_mut().filter(|(_, model)| rebuilt.contains(&model.meshes.id())) {
-            model.parts.drain(..).for_each(|(part, _)| commands.entity(part).try_despawn());
-            assets.get(&model.meshes).inspect(|meshes| model.show(entity, meshes, &mut commands));
+    let show = |entity, model: &mut Model, level, commands: &mut Commands| {
+        assets.get(&model.meshes).inspect(|meshes| model.show(entity, level, meshes, commands));
+    };
+    let news: HashMap<_, _> = events.read().filter_map(arrival).collect();
+    if !news.is_empty() {
+        for (entity, mut model, &level) in &mut models.p0() {
+            let Some(&is_rebuilt) = news.get(&model.meshes.id()) else { continue };
+            if is_rebuilt {
+                model.surfaces.drain(..).for_each(|(surface, _)| commands.entity(surface).try_despawn());
+            }
+            show(entity, &mut model, level, &mut commands);
         }
     }
-    for (entity, mut model) in &mut models.p1() {
-        if let Some(meshes) = assets.get(&model.meshes) {
-            model.show(entity, meshes, &mut commands);
-            commands.entity(entity).remove::<Awaited>();
-        }
-    }
+    models.p1().iter_mut().for_each(|(entity, mut model, &level)| show(entity, &mut model, level, &mut commands));
 }
 
-pub fn set_detail(
-    mut models: Query<(Entity, &mut Model, &GlobalTransform)>,
-    screens: Res<Screens>,
-    assets: Res<Assets<ItemMeshes>>,
-    mut commands: Commands,
-) {
-    // A new one has no place in the world yet, and starts at its finest.
-    for (entity, mut model, place) in models.iter_mut().filter(|(_, model, _)| !model.is_added()) {
-        let pixels = screens.pixels_per_unit(place, model.item.length());
-        let level = model.level.max(model.item.level_for(pixels * RELUCTANCE)).min(model.item.level_for(pixels));
-        if level != model.level {
-            model.level = level;
-            assets.get(&model.meshes).inspect(|meshes| model.show(entity, meshes, &mut commands));
-        }
+/// The meshes that have come, and whether they replace earlier ones.
+fn arrival(event: &AssetEvent<ItemMeshes>) -> Option<(AssetId<ItemMeshes>, bool)> {
+    match *event {
+        AssetEvent::Added { id } => Some((id, false)),
+        AssetEvent::Modified { id } => Some((id, true)),
+        _ => None,
     }
 }

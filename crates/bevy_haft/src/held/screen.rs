@@ -1,44 +1,43 @@
-//! How large things are on screen, by the last frame's cameras.
+//! The cameras, as `haft-core` wants them.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
+use haft_core::Screen;
 
 #[derive(Resource, Default)]
-pub struct Screens(Vec<Screen>);
-
-struct Screen {
-    eye: Vec3A,
-    /// At one metre, or at any distance if the camera is orthographic.
-    pixels_per_metre: f32,
-    is_perspective: bool,
-    far: f32,
+pub struct Screens {
+    world: Vec<Screen>,
+    /// For each mesh of a viewmodel, which is drawn through another lens.
+    viewmodels: EntityHashMap<Screen>,
 }
 
 impl Screens {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The most pixels that one of an entity's own units covers, within `radius` units of it. With no camera, nothing
-    /// is too small to matter.
-    pub fn pixels_per_unit(&self, place: &GlobalTransform, radius: f32) -> f32 {
-        let scale = place.affine().matrix3.x_axis.length();
-        let on = |screen: &Screen| match (screen.eye.distance(place.translation_vec3a()) - radius * scale).max(0.0) {
-            distance if distance > screen.far => 0.0,
-            distance if screen.is_perspective => scale * screen.pixels_per_metre / distance,
-            _ => scale * screen.pixels_per_metre,
-        };
-        self.0.iter().map(on).reduce(f32::max).unwrap_or(f32::INFINITY)
+    /// The screens that a mesh may be on.
+    #[inline]
+    pub fn that_draw(&self, mesh: Option<Entity>) -> &[Screen] {
+        let own = mesh.filter(|_| !self.viewmodels.is_empty()).and_then(|mesh| self.viewmodels.get(&mesh));
+        own.map_or(&self.world, std::slice::from_ref)
     }
 }
 
-pub fn measure(mut screens: ResMut<Screens>, cameras: Query<(&Camera, &Projection, &GlobalTransform), With<Camera3d>>) {
-    screens.0.clear();
-    screens.0.extend(cameras.iter().filter(|(camera, ..)| camera.is_active).filter_map(|(camera, lens, place)| {
-        Some(Screen {
-            eye: place.translation_vec3a(),
-            pixels_per_metre: camera.physical_viewport_size()?.y as f32 / 2.0 * camera.clip_from_view().y_axis.y,
-            is_perspective: lens.is_perspective(),
-            far: lens.far(),
-        })
-    }));
+pub fn measure(
+    mut screens: ResMut<Screens>,
+    cameras: Query<(Entity, &Camera, &Projection), With<Camera3d>>,
+    // A camera's global transform is the last frame's, and a cut must find fingers already closed.
+    places: TransformHelper,
+    #[cfg(feature = "viewmodel")] lenses: crate::viewmodel::Lenses,
+) {
+    let screen = |entity: Entity, clip_from_view: Mat4, far: f32| {
+        let (_, camera, _) = cameras.get(entity).ok().filter(|(_, camera, _)| camera.is_active)?;
+        let (eye, height) = (places.compute_global_transform(entity).ok()?, camera.physical_viewport_size()?.y);
+        Some(Screen::new(eye.affine(), clip_from_view, height as f32, far))
+    };
+    let Screens { world, viewmodels } = &mut *screens;
+    world.clear();
+    world.extend(
+        cameras.iter().filter_map(|(entity, camera, lens)| screen(entity, camera.clip_from_view(), lens.far())),
+    );
+    viewmodels.clear();
+    #[cfg(feature = "viewmodel")]
+    viewmodels.extend(lenses.iter().filter_map(|(mesh, camera, lens)| Some((mesh, screen(camera, lens, f32::MAX)?))));
 }

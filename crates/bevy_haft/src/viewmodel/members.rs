@@ -88,6 +88,31 @@ impl DrawnItem<'_, '_> {
     }
 }
 
+/// The lens that each mesh of a viewmodel is drawn through.
+#[cfg(feature = "held")]
+#[derive(bevy::ecs::system::SystemParam)]
+pub struct Lenses<'w, 's> {
+    members: Query<'w, 's, (Entity, &'static Member)>,
+    cameras: Query<'w, 's, (Entity, &'static ViewmodelCamera, &'static Camera), With<HasPass>>,
+}
+
+#[cfg(feature = "held")]
+impl Lenses<'_, '_> {
+    /// Each mesh, its camera, and what takes that camera's view to the pass's clip space.
+    pub fn iter(&self) -> impl Iterator<Item = (Entity, Entity, Mat4)> {
+        self.members.iter().filter_map(|(mesh, member)| {
+            let (owner, settings, camera) =
+                self.cameras.iter().find(|it| member.camera.is_none_or(|own| own == it.0))?;
+            let size = camera.physical_viewport_size()?.as_vec2();
+            Some((
+                mesh,
+                owner,
+                bevy::camera::CameraProjection::get_clip_from_view(&settings.projection(size.x / size.y)),
+            ))
+        })
+    }
+}
+
 /// Viewmodels are small, so they are walked afresh each frame, and no change to them can be missed.
 pub fn gather(
     cameras: Query<(Entity, &ViewmodelCamera, &Camera)>,

@@ -23,6 +23,8 @@ use bevy::prelude::*;
 
 pub use self::camera::ViewmodelCamera;
 pub use self::gizmo::{FrustumGizmos, ShowFrustums};
+#[cfg(feature = "held")]
+pub use self::members::Lenses;
 pub use self::members::{ShadowOnlyFor, Viewmodel};
 pub use self::motion::{PoseFile, ViewmodelMotion};
 pub use self::pass::ViewmodelPass;

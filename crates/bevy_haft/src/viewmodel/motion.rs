@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Viewmodel;
 use crate::SIGHT;
-use crate::files::{DataFile, parse_toml};
+use crate::files::{DataFile, explain};
 
 /// Aims, bobs, sways and recoils a [`Viewmodel`]. Put it on the root, as a child of the camera.
 ///
@@ -70,7 +70,7 @@ pub struct PoseFile(pub ViewmodelPose);
 impl PoseFile {
     /// Reads a file's text. The error gives the line, the cause and the mend.
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        parse_toml(text, ViewmodelPose::VERSION).map(Self)
+        ViewmodelPose::from_toml(text).map(Self).map_err(explain)
     }
 
     /// The text to save.

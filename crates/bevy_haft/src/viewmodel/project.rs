@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::ViewmodelCamera;
-use crate::files::{DataFile, parse_toml};
+use crate::files::{DataFile, explain};
 
 /// The contents of a project file, by custom `project.toml`. Load it as an asset, or read it with
 /// [`ProjectFile::from_toml`].
@@ -44,7 +44,7 @@ impl ProjectFile {
 
     /// Reads a file's text. The error gives the line, the cause and the mend.
     pub fn from_toml(text: &str) -> Result<Self, String> {
-        let project: Self = parse_toml(text, Self::VERSION)?;
+        let project: Self = haft_core::from_toml(text, Self::VERSION).map_err(explain)?;
         match project.layers.values().chain(&project.viewmodel.layer).find(|&&layer| layer > Self::LAST_LAYER) {
             Some(layer) => Err(format!("there is no layer {layer}; use one from 0 to {}", Self::LAST_LAYER)),
             None => Ok(project),

@@ -20,6 +20,7 @@ use self::hands::share_hands;
 pub(crate) use self::load::Load;
 pub(crate) use self::outfit::Outfit;
 pub(crate) use self::pieces::{Base, Piece};
+pub(crate) use self::stance::take as take_stance;
 use crate::pose::Posture;
 use crate::{Action, ItemId, Place, Rig, Side};
 

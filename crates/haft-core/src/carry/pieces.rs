@@ -30,9 +30,9 @@ impl Piece {
     pub fn all_of(item: &Arc<Item>) -> Vec<Self> {
         let [arrow, quiver] = [&item.arrow, &item.quiver].map(|kit| kit.as_deref().cloned().map(Arc::new));
         let mut pieces = Vec::from_iter(Self::with_parts(item, Base::Item, None));
+        pieces.extend(arrow.iter().flat_map(|arrow| Self::with_parts(arrow, Base::Missile, None)));
         pieces.extend(quiver.iter().flat_map(|quiver| Self::with_parts(quiver, Base::Quiver, None)));
         if let Some(arrow) = &arrow {
-            pieces.extend(Self::with_parts(arrow, Base::Missile, None));
             for quiver_from_arrow in item.arrows_in_quiver().map(Similarity::from_affine) {
                 pieces.extend(Self::with_parts(arrow, Base::Quiver, Some(quiver_from_arrow)));
             }

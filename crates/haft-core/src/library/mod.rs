@@ -68,7 +68,7 @@ impl fmt::Display for UnknownItem {
 #[derive(Debug, Default)]
 struct Unknown {
     ever: BTreeSet<String>,
-    untold: Vec<UnknownItem>,
+    untold: Vec<String>,
 }
 
 impl Library {
@@ -96,8 +96,7 @@ impl Library {
         if entry.is_none() {
             let mut unknown = lock(&self.unknown);
             if unknown.ever.insert(name.to_owned()) {
-                let sources = self.shelves.iter().map(|shelf| shelf.source.to_string()).collect();
-                unknown.untold.push(UnknownItem { name: name.to_owned(), sources });
+                unknown.untold.push(name.to_owned());
             }
         }
         entry
@@ -108,9 +107,12 @@ impl Library {
         self.entries.values()
     }
 
-    /// The names that have been asked for in vain, for the engine to log. Each is given only once.
+    /// The names that have been asked for in vain and are still missing, for the engine to log. Each is given once.
     pub fn take_unknown(&self) -> Vec<UnknownItem> {
-        std::mem::take(&mut lock(&self.unknown).untold)
+        let missing =
+            std::mem::take(&mut lock(&self.unknown).untold).into_iter().filter(|name| self.get(name).is_none());
+        let sources = || self.shelves.iter().map(|shelf| shelf.source.to_string()).collect();
+        missing.map(|name| UnknownItem { name, sources: sources() }).collect()
     }
 
     /// What must be solved before newly equipped items can show. Run each, on any thread.

@@ -129,6 +129,9 @@ fn bind(mesh: &Skin, skin: &[(usize, Affine3A)], tree: &Tree) -> Option<(Vec<Vec
         }
         Some((in_skin.blend(&model_from_mesh).transform_point3(position), in_tree))
     };
-    (mesh.positions.len() == mesh.influences.len()).then_some(())?;
+    let names_no_vertex = mesh.triangles.as_flattened().iter().any(|&vertex| vertex as usize >= mesh.positions.len());
+    if names_no_vertex || mesh.positions.len() != mesh.influences.len() {
+        return None;
+    }
     mesh.positions.iter().zip(&mesh.influences).map(vertex).collect()
 }

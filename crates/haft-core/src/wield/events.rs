@@ -31,7 +31,7 @@ pub enum Happened {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Told {
     hand: Option<Side>,
-    is_nocked: bool,
+    pub is_nocked: bool,
 }
 
 impl Told {

@@ -121,6 +121,12 @@ impl Wielder {
         Detail::on(screens, world_from_model, self.centre, self.rig.radius)
     }
 
+    /// For a character with no clip: as [`Carrier::take_stance`](crate::Carrier::take_stance).
+    pub fn take_stance(&mut self, pose: &mut [Local]) {
+        self.has_news |= self.burden.take_up_outfit();
+        Posture::edit(&self.rig, pose, |posture| crate::carry::take_stance(&self.burden, posture, &self.action));
+    }
+
     /// Poses it for a frame, `seconds` after the last.
     ///
     /// `pose` gives a joint as the engine has it now. Only a few are asked for, and it does not matter whether the last

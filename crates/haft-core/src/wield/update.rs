@@ -1,9 +1,11 @@
 //! What one update came to.
 
+use glam::{Affine3A, Vec3};
+
 use super::{Bearing, Event, Override, Prop, PropId, Wielder};
 use crate::carry::{Base, Load, Piece};
 use crate::rig::Driven;
-use crate::{ItemId, Local, Side};
+use crate::{ItemId, Local, Side, Socket};
 
 /// The joints to write, the props to draw, and what happened.
 #[derive(Clone, Copy, Debug)]
@@ -62,9 +64,23 @@ impl<'a> Update<'a> {
         named.min_by_key(|(load, ..)| load.hand.is_none()).map(|(.., prop)| prop)
     }
 
+    /// One of an item's sockets, while the item shows: the prop that it rides on, and what takes it to that prop.
+    pub fn socket(self, item: ItemId, name: &str) -> Option<(&'a Prop, Affine3A)> {
+        let data = &self.item(item)?.item;
+        let Socket { item_from_socket, part } = data.socket(name)?;
+        let prop = self.props().iter().find(|prop| prop.owner == item && prop.part == part)?;
+        let pivot = part.and_then(|part| data.parts.get(part)).map_or(Vec3::ZERO, |part| part.pivot);
+        prop.is_shown.then(|| (prop, Affine3A::from_translation(-pivot) * item_from_socket))
+    }
+
     /// The arrow that is on a string.
     pub fn missile(self) -> Option<&'a Prop> {
         self.pieces().find(|(_, piece, prop)| piece.base == Base::Missile && prop.is_shown).map(|(.., prop)| prop)
+    }
+
+    /// Whether a hand has a bow's string.
+    pub fn is_string_held(self) -> bool {
+        self.0.told.iter().any(|(_, told)| told.is_nocked)
     }
 
     /// What a prop that shows is attached to.

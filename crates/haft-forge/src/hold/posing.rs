@@ -1,10 +1,9 @@
-//! Poses a character as a game would, with a `Carrier`, and lists what then shows.
+//! Poses a character as a game would, and loads what then shows.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use glam::Affine3A;
-use haft_core::{Action, Carrier, Fit, Item, Local, Place, Placed, Rig, Role, Side, Slot, Stowed};
+use haft_core::{Detail, Item, ItemId, Library, Loadout, Local, Place, Role, Side, Slot, Update, Wielder, Work};
 use haft_io::{Model, Part};
 
 use super::{Figure, HoldOptions, rig_error};
@@ -20,14 +19,13 @@ pub struct Posed {
     pub warnings: Vec<String>,
 }
 
-/// An item, or a part of its kit, and where it shows.
+/// An item, or one of its kit, and where it shows.
 pub struct Prop {
     pub name: String,
     pub model: Model,
     pub joint: usize,
     /// From the item to the model. Arrows in a quiver have several.
     pub places: Vec<Affine3A>,
-    /// A bow's bones.
     pub bone_motions: Vec<Affine3A>,
     pub slot: Option<Slot>,
     pub hands: Vec<Side>,
@@ -38,101 +36,107 @@ pub fn pose(figure: &Figure, folders: &[impl AsRef<Path>], options: &HoldOptions
     if let Some(side) = options.hand {
         figure.rig.hand(side).map_err(|error| rig_error(&figure.path, error))?;
     }
-    let mut carrier = carrier(&figure.rig, items, options);
-    let mut action = Action::default();
-    (action.is_string_held, action.draw_share) = (options.draw.is_some(), options.draw);
-
+    let mut wielder = arm(figure, &items, options);
     let mut pose = figure.rig.reference_pose().to_vec();
     match &options.clip {
         Some(name) => {
             pose.clone_from(&figure.character.node_pose);
             figure.clip(name)?.sample(options.time, &mut pose);
         }
-        None => carrier.take_stance(&mut pose, &action),
+        None => wielder.take_stance(&mut pose),
     }
-    carrier.place(&mut pose, &action, 0.0);
-    let closed: Vec<_> = Side::BOTH.into_iter().filter(|&side| !carrier.is_open(side)).collect();
-    closed.iter().for_each(|&side| carrier.close_fingers(&mut pose, side));
+    let update = wielder.update(|joint| pose[joint], 0.0, Detail::FULL);
+    update.apply(&mut pose);
 
+    let closed = Side::BOTH.into_iter().filter(|&side| update.is_closed(side)).collect();
     let mut posed = Posed { pose, props: Vec::new(), closed, warnings: Vec::new() };
-    for ((item, placed), folder) in carrier.placed().zip(folders) {
-        posed.props.extend(props(figure, item, placed, folder.as_ref())?);
-        if item.grips.len() > 1 && placed.hand.is_some() && posed.closed.len() < 2 {
+    for ((item, folder), id) in items.iter().zip(folders).zip(ids()) {
+        let Some(bearing) = update.item(id).and_then(|prop| update.bearing(prop.id)) else {
+            return Err(no_place(figure, item));
+        };
+        posed.props.extend(props(update, id, folder.as_ref())?);
+        if item.grips.len() > 1 && bearing.hand.is_some() && posed.closed.len() < 2 {
             posed.warnings.push(format!("no other hand reaches the second grip of `{}` in this pose", item.name));
         }
     }
-    if options.draw.is_some() && carrier.placed().all(|(_, placed)| placed.arrow.is_none()) {
+    if options.draw.is_some() && !update.is_string_held() {
         posed.warnings.push("nothing is drawn, since that takes a bow and two hands".to_owned());
     }
     Ok(posed)
 }
 
-fn carrier(rig: &Arc<Rig>, items: Vec<Item>, options: &HoldOptions) -> Carrier {
+/// Of the items, in the order that they were given.
+fn ids() -> impl Iterator<Item = ItemId> {
+    (0..).map(ItemId)
+}
+
+fn arm(figure: &Figure, items: &[Item], options: &HoldOptions) -> Wielder {
+    let (mut library, mut loadout) = (Library::default(), Loadout::default());
     // The hand that is named for the first item says which hand is dominant.
-    let main = options.hand.zip(items.first()).map_or(options.main, |(hand, item)| {
+    loadout.main = options.hand.zip(items.first()).map_or(options.main, |(hand, item)| {
         if item.kind.habits().hand == Some(Role::Off) { hand.other() } else { hand }
     });
+    (loadout.action.is_string_held, loadout.action.draw_share) = (options.draw.is_some(), options.draw);
     let drawn_bow = options.draw.and(items.iter().position(|item| item.bow.is_some()));
-    let carried = items.into_iter().enumerate().map(|(index, item)| {
+    for ((index, item), id) in items.iter().enumerate().zip(ids()) {
         let place = match options.hand {
             _ if options.stow || drawn_bow.is_some_and(|bow| bow != index) => Place::Stowed,
             Some(side) if index == 0 => Place::In(side),
             _ => Place::Drawn,
         };
-        (Arc::new(Fit::new(rig.clone(), item.into())), place)
-    });
-    let mut carrier = Carrier::new(rig.clone());
-    carrier.carry(&Vec::from_iter(carried), main);
-    carrier
+        // Two folders may hold items of one name.
+        let name = index.to_string();
+        library.add_item(&name, item);
+        loadout.items.push(haft_core::Carried::new(id, name, place));
+    }
+    let mut wielder = Wielder::new(figure.rig.clone());
+    wielder.equip(&loadout, &library);
+    library.take_work().into_iter().for_each(Work::run);
+    wielder
 }
 
-/// The item, the arrow on its string, its quiver and the arrows in that, as far as each shows.
-fn props(figure: &Figure, item: &Item, placed: &Placed, folder: &Path) -> Result<Vec<Prop>, Error> {
-    let wrist = placed.hand.and_then(|side| Some(figure.rig.hand(side).ok()?.wrist()));
-    let home = placed.home.filter(|_| wrist.is_none());
-    let Some((joint, place)) = wrist.or(home.map(|home| home.joint())).zip(placed.item) else {
-        figure.rig.torso().map_err(|error| rig_error(&figure.path, error))?;
-        let cause = format!("there is no free place for `{}`", item.name);
-        return Err(Error::new(&figure.path, cause, "carry less, or give it another `stow.slot`"));
-    };
-    let mut own = Prop::load(item, folder, joint, vec![place], home)?;
-    own.hands.extend(placed.hand.into_iter().chain(placed.second_hand));
-    if let Some((bow, bent)) = item.bow.zip(placed.bow) {
-        own.bone_motions = bow.skin(&bent).to_vec();
+fn no_place(figure: &Figure, item: &Item) -> Error {
+    let cause = format!("there is no free place for `{}`", item.name);
+    match figure.rig.torso() {
+        Ok(_) => Error::new(&figure.path, cause, "carry less, or give it another `stow.slot`"),
+        Err(error) => rig_error(&figure.path, error),
     }
+}
 
-    let (mut props, arrow) = (vec![own], item.arrow.as_deref());
-    if let Some((arrow, place)) = arrow.zip(placed.arrow) {
-        props.push(Prop::load(arrow, folder, joint, vec![place], None)?);
-    }
-    if let (Some(quiver), Some(place), Some(home)) = (&item.quiver, placed.quiver, placed.quiver_home) {
-        props.push(Prop::load(quiver, folder, home.joint(), vec![place], Some(home))?);
-        if let Some(arrow) = arrow {
-            let places = item.arrows_in_quiver().map(|quiver_from_arrow| place * quiver_from_arrow).collect();
-            props.push(Prop::load(arrow, folder, home.joint(), places, Some(home))?);
+/// What shows of one carried item, with the copies of a model that lie together as one.
+fn props(update: Update, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Error> {
+    let mut props = Vec::<Prop>::new();
+    // An item's model already has its parts.
+    for prop in update.props().iter().filter(|prop| prop.owner == owner && prop.part.is_none()) {
+        let Some(bearing) = update.bearing(prop.id) else { continue };
+        let (place, name) = (prop.transform.to_affine(), prop.item.name.clone());
+        if let Some(copy) = props.iter_mut().find(|it| it.name == name && it.slot == bearing.slot) {
+            copy.places.push(place);
+            continue;
         }
+        props.push(Prop {
+            name,
+            model: load_model(&prop.item, folder)?,
+            joint: bearing.joint,
+            places: vec![place],
+            bone_motions: prop.bones.iter().map(|motion| motion.to_affine()).collect(),
+            slot: bearing.slot,
+            hands: bearing.hand.into_iter().chain(bearing.second_hand).collect(),
+        });
     }
     Ok(props)
 }
 
-impl Prop {
-    fn load(
-        item: &Item,
-        folder: &Path,
-        joint: usize,
-        places: Vec<Affine3A>,
-        home: Option<Stowed>,
-    ) -> Result<Self, Error> {
-        let model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
-        let bone_motions = vec![Affine3A::IDENTITY; item.bow.map_or(0, |bow| bow.bone_points().len())];
-        let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
-        if model.bones.len() != bone_motions.len() || !is_in_order {
-            return Err(Error::new(folder, "its model and its data disagree", "build it again"));
-        }
-        let (name, slot) = (item.name.clone(), home.map(|home| home.slot));
-        Ok(Self { name, model, joint, places, bone_motions, slot, hands: Vec::new() })
+fn load_model(item: &Item, folder: &Path) -> Result<Model, Error> {
+    let model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
+    let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
+    if model.bones.len() != item.bones().len() || !is_in_order {
+        return Err(Error::new(folder, "its model and its data disagree", "build it again"));
     }
+    Ok(model)
+}
 
+impl Prop {
     /// The parts of its model, bent and put at one of its places.
     pub fn parts_at(&self, model_from_item: Affine3A) -> Vec<Part> {
         let mut parts = self.model.parts.clone();

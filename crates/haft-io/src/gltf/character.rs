@@ -1,47 +1,41 @@
 //! A glTF file as a character.
 
-use glam::{Quat, Vec3, Vec4};
-use haft_core::{Influence, Joint, Local, RigFile, Skin};
+use glam::{Affine3A, Quat, Vec3, Vec4};
+use haft_core::{Influence, RigBuilder};
 use serde_json::Value;
 
 use super::document::Animation;
+use super::scene::Flattened;
 use super::{Glb, Gltf, bad, entry};
 use crate::error::Fault;
 use crate::textures::Textures;
-use crate::{Character, Clip, Track};
+use crate::{Character, Clip, Part, Track};
 
 impl Gltf<'_> {
     pub(super) fn character(&self, textures: &mut Textures) -> Result<Character, Fault> {
-        let nodes = &self.document.nodes;
-        let node_pose: Vec<_> = nodes.iter().map(|node| node.local()).collect();
-        let parents = self.parents()?;
-        let reference = self.reference_pose(&node_pose, &parents)?;
+        let document: Value = serde_json::from_slice(&self.data.document().to_json_bytes()?).map_err(bad)?;
+        let mut builder = self.skeleton()?;
+        RigBuilder::vrm_roles(&document["extensions"])
+            .into_iter()
+            .for_each(|(role, node)| builder.add_role(role, node));
+        let joints = builder.joints();
 
-        let mut scene = self.flatten(&Vec::from_iter(reference.iter().map(|local| local.to_affine())))?;
+        let mut scene = self.flatten(&Vec::from_iter(joints.iter().map(|joint| joint.reference.to_affine())))?;
         scene.model.materials = self.materials_of(&mut scene.model.parts, textures)?;
         scene.model.bones.clear();
-        let is_any_skinned = scene.model.parts.iter().any(|part| !part.influences.is_empty());
-        let mut skin = Skin::default();
+        self.add_body(&mut builder, &scene)?;
         for (part, &node) in scene.model.parts.iter_mut().zip(&scene.part_nodes) {
-            // Beside a skin, a rigid mesh on a bone is a prop. With no skin, such meshes are the body.
-            let is_body = !part.influences.is_empty() || !is_any_skinned;
             part.influences
                 .iter_mut()
                 .for_each(|it| it.bones = it.bones.map(|bone| scene.bone_nodes[usize::from(bone)] as u16));
             part.influences.resize(part.positions.len(), Influence::rigid(node as u16));
-            if is_body {
-                skin.extend(&part.positions, &part.influences, &part.triangles);
-            }
         }
-        let document: Value = serde_json::from_slice(&self.data.document().to_json_bytes()?).map_err(bad)?;
         Ok(Character {
-            joints: (0..nodes.len())
-                .map(|node| Joint::new(&nodes[node].name, parents[node], reference[node]))
-                .collect(),
-            node_pose,
-            skin,
+            joints,
+            node_pose: self.document.nodes.iter().map(|node| node.local()).collect(),
+            skin: builder.skin().map_err(|error| Fault::new(error.cause, error.mend))?,
             model: scene.model,
-            roles: self.vrm_roles(&document["extensions"]),
+            roles: builder.file(),
             clips: self.document.animations.iter().map(|animation| self.clip(animation)).collect::<Result<_, _>>()?,
             warnings: Vec::new(),
             files: Vec::new(),
@@ -73,28 +67,39 @@ impl Gltf<'_> {
         Ok(parents)
     }
 
-    fn reference_pose(&self, node_pose: &[Local], parents: &[Option<usize>]) -> Result<Vec<Local>, Fault> {
-        let mut reference = node_pose.to_vec();
-        for skin in self.document.skins.iter().rev().filter(|skin| skin.inverse_bind_matrices.is_some()) {
-            let joint_from_mesh = self.inverse_binds(skin)?;
-            for (own, &node) in skin.joints.iter().enumerate() {
-                let above = *entry(parents, node, "node")?;
-                let Some(parent) = skin.joints.iter().position(|&joint| Some(joint) == above) else { continue };
-                reference[node] = node_pose[node].as_bound(joint_from_mesh[parent], joint_from_mesh[own]);
-            }
+    /// Every node and every skin, under their indices in the file.
+    fn skeleton(&self) -> Result<RigBuilder, Fault> {
+        let (mut builder, nodes) = (RigBuilder::default(), &self.document.nodes);
+        for (node, parent) in nodes.iter().zip(self.parents()?) {
+            builder.add_joint(&node.name, parent, node.local());
         }
-        Ok(reference)
+        for skin in &self.document.skins {
+            skin.joints.iter().try_for_each(|&node| entry(nodes, node, "node").map(drop))?;
+            builder.add_skin(skin.joints.iter().copied().zip(self.inverse_binds(skin)?));
+        }
+        Ok(builder)
     }
 
-    fn vrm_roles(&self, extensions: &Value) -> RigFile {
-        let [listed, keyed] = ["VRM", "VRMC_vrm"].map(|version| &extensions[version]["humanoid"]["humanBones"]);
-        RigFile::from_vrm_roles(|role| {
-            let bone = listed
-                .as_array()
-                .and_then(|bones| bones.iter().find(|bone| bone["bone"] == role))
-                .unwrap_or(&keyed[role]);
-            Some(self.document.nodes.get(bone["node"].as_u64()? as usize)?.name.clone())
-        })
+    /// Beside a skin, a rigid mesh on a bone is a prop. With no skin, such meshes are the body.
+    fn add_body(&self, builder: &mut RigBuilder, scene: &Flattened) -> Result<(), Fault> {
+        let is_any_skinned = scene.model.parts.iter().any(|part| !part.influences.is_empty());
+        for nodes in scene.part_nodes.chunk_by(PartialEq::eq) {
+            let node = &self.document.nodes[nodes[0]];
+            for primitive in 0..nodes.len() {
+                let Some(mesh) = node.mesh else { continue };
+                let Part { positions, influences, triangles, .. } = self.part(mesh, primitive)?;
+                match node.skin.filter(|_| influences.len() == positions.len()) {
+                    Some(skin) => builder.add_mesh(skin, positions, influences, triangles),
+                    None if is_any_skinned => {}
+                    None => {
+                        let skin = builder.add_skin([(nodes[0], Affine3A::IDENTITY)]);
+                        let influences = vec![Influence::rigid(0); positions.len()];
+                        builder.add_mesh(skin, positions, influences, triangles);
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     fn clip(&self, animation: &Animation) -> Result<Clip, Fault> {

@@ -1,0 +1,77 @@
+//! Each frame, on all of Bevy's threads: gives each character's wielder its pose.
+
+use std::cell::Cell;
+
+use bevy::prelude::*;
+use bevy::utils::Parallel;
+use haft_core::{Detail, Event, Happened, ItemId, Local as Joint};
+
+use super::armed::{Armed, Unjointed, Wardrobe};
+use super::driven::local_of;
+use super::screen::Screens;
+
+/// Something happened that a game might play a sound for. Read it with a `MessageReader`.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GearEvent {
+    /// The entity that has [`Carrying`](crate::Carrying).
+    pub character: Entity,
+    /// Which of its items it happened to.
+    pub item: ItemId,
+    /// That item's name.
+    pub name: String,
+    /// What happened.
+    pub what: Happened,
+}
+
+/// What a character's update leaves for the main thread.
+pub enum News {
+    Event(Event),
+    /// One of its joints is gone.
+    Unjointed,
+}
+
+pub fn update(
+    (mut characters, mut wardrobes): (Query<(Entity, &mut Armed)>, Query<&mut Wardrobe>),
+    (transforms, places): (Query<&Transform>, Query<&GlobalTransform>),
+    seen: Query<&ViewVisibility>,
+    (screens, time): (Res<Screens>, Res<Time>),
+    mut news: Local<Parallel<Vec<(Entity, News)>>>,
+    mut events: MessageWriter<GearEvent>,
+    mut commands: Commands,
+) {
+    characters.par_iter_mut().for_each(|(character, armed)| {
+        let Armed { wielder, root, meshes, joints, has_begun } = armed.into_inner();
+        // Where a character is, is the last frame's, which a new one did not have.
+        let place = places.get(*root).ok().filter(|_| *has_begun);
+        let screens = screens.that_draw(meshes.first().copied());
+        let mut detail = place.map_or(Detail::FULL, |place| wielder.detail_on(screens, place.affine()));
+        // Out of every view, it may still cast a shadow into one.
+        detail.is_seen = detail.is_seen || seen.iter_many(&*meshes).any(|is_seen| is_seen.get());
+
+        let is_unjointed = Cell::new(false);
+        let pose = |joint: usize| {
+            let gone = || is_unjointed.set(true);
+            transforms.get(joints[joint]).inspect_err(|_| gone()).map_or(Joint::IDENTITY, local_of)
+        };
+        let update = wielder.update(pose, time.delta_secs(), detail);
+        let own = update.events().iter().copied().map(News::Event).chain(is_unjointed.get().then_some(News::Unjointed));
+        own.for_each(|own| news.borrow_local_mut().push((character, own)));
+        *has_begun |= wielder.is_ready();
+    });
+
+    let mut news = Vec::from_iter(news.drain());
+    // Threads finish in any order.
+    news.sort_by_key(|&(character, _)| character);
+    for (character, news) in news {
+        let (News::Event(Event { item, what, .. }), Ok(mut wardrobe)) = (news, wardrobes.get_mut(character)) else {
+            commands.entity(character).insert(Unjointed);
+            continue;
+        };
+        if let Happened::Loosed(prop) = what {
+            wardrobe.loosed = wardrobe.entity(prop).and_then(|entity| Some((prop, *places.get(entity).ok()?)));
+        }
+        let name = wardrobe.loadout().get(item).map(|item| item.name.clone()).unwrap_or_default();
+        events.write(GearEvent { character, item, name, what });
+    }
+}
