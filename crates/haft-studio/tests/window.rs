@@ -9,6 +9,11 @@ const STUDIO: &str = env!("CARGO_BIN_EXE_haft-studio");
 fn the_studio_builds_a_set_edits_it_and_plays_in_third_and_first_person() {
     let (folder, samples) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     haft_samples::write_set(samples.path()).unwrap();
+    // Nothing else in the studio is this colour.
+    let mut bow = haft_io::read(&samples.path().join("bow.glb")).unwrap().model;
+    bow.materials.fill(haft_io::Material::plain([1.0, 0.0, 1.0].into(), 1.0, 0.0));
+    bow.parts.iter_mut().for_each(|part| part.colours.clear());
+    fs::write(samples.path().join("bow.glb"), haft_io::Glb::new("bow", &bow).into_bytes()).unwrap();
     let spec = format!(
         "source = '{}'\nkind = 'bow'\ntriangles = 800\ntexture = 64\n",
         samples.path().join("bow.glb").display()
@@ -23,11 +28,10 @@ fn the_studio_builds_a_set_edits_it_and_plays_in_third_and_first_person() {
 
     let [editing, third, first] = ["editing", "third_person", "first_person"]
         .map(|name| image::open(samples.path().join(format!("studio_{name}.jpg"))).unwrap().into_rgb8());
-    for picture in [&editing, &third, &first] {
-        let skies = picture.pixels().filter(|&&image::Rgb([red, _, blue])| blue > 140 && blue - 20 > red).count();
-        assert!(skies > picture.pixels().len() / 20, "the views show the range");
-    }
-    assert!(editing != third && third != first);
+    let is_bow = |&&image::Rgb([red, green, blue]): &&image::Rgb<u8>| red.min(blue).saturating_sub(green) > 50;
+    let [editing, third, first] = [editing, third, first].map(|picture| picture.pixels().filter(is_bow).count());
+    assert!(editing > 300 && third > 300, "the bow covers {editing} pixels while edited and {third} in play");
+    assert!(first > 2 * third, "in first person it is close to the eye, and covers {first} pixels to {third}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! The plugin's systems for 1,000 animated, armed characters. With no camera, none of them skips its fingers.
+//! The plugin's systems for crowds of animated, armed characters, beside Bevy's animation in the same frames.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy::app::AnimationSystems;
 use bevy::prelude::*;
@@ -10,7 +10,15 @@ use crate::game::Game;
 use crate::median;
 
 const CROWD: usize = 1000;
-const FRAMES: usize = 200;
+const FIELD: usize = 10_000;
+/// Metres between neighbours in the field.
+const SPACING: f32 = 1.5;
+
+/// An item to draw, and a clip to play.
+type Role = (&'static str, &'static str);
+
+const MIXED: [Role; 6] =
+    [("sword", "swing"), ("axe", "walk"), ("staff", "cast"), ("pistol", "aim"), ("tome", "idle"), ("bow", "draw")];
 
 /// Four for each frame: before and after equipping, after animation, and after posing.
 #[derive(Resource, Default)]
@@ -20,15 +28,7 @@ fn mark(world: &mut World) {
     world.resource_mut::<Marks>().0.push(Instant::now());
 }
 
-pub fn measure() {
-    let mixed =
-        [("sword", "swing"), ("axe", "walk"), ("staff", "cast"), ("pistol", "aim"), ("tome", "idle"), ("bow", "draw")];
-    report("walking, each with one of six items drawn", &mixed.map(|(item, _)| (item, "walk")), &[]);
-    report("each using one of them, with a sword stowed", &mixed, &["sword"]);
-    report("all drawing bows, with a sword stowed", &mixed[5..], &["sword"]);
-}
-
-fn report(crowd: &str, roles: &[(&str, &str)], stowed: &[&str]) {
+pub fn timed_game() -> Game {
     let mut game = Game::new();
     game.init_resource::<Marks>().add_systems(
         PostUpdate,
@@ -39,26 +39,73 @@ fn report(crowd: &str, roles: &[(&str, &str)], stowed: &[&str]) {
             mark.after(HaftSystems::Viewmodel).before(TransformSystems::Propagate),
         ),
     );
-    let spawn = |&(item, clip)| {
+    game
+}
+
+/// Haft's time and the animation's, in each frame that `play` runs.
+pub fn times(game: &mut Game, play: impl FnOnce(&mut Game)) -> (Vec<Duration>, Vec<Duration>) {
+    game.insert_resource(Marks::default());
+    play(game);
+    let frames = game.world().resource::<Marks>().0.as_chunks::<4>().0.iter();
+    frames
+        .map(|&[start, equipped, animated, posed]| (equipped - start + (posed - animated), animated - equipped))
+        .unzip()
+}
+
+/// With no camera, nothing is left out for any of them.
+pub fn measure() {
+    for (title, roles, stowed) in [
+        ("walking, each with one of six items drawn", &MIXED.map(|(item, _)| (item, "walk"))[..], &[][..]),
+        ("each using one of them, with a sword stowed", &MIXED, &["sword"]),
+        ("all drawing bows, with a sword stowed", &MIXED[5..], &["sword"]),
+    ] {
+        let mut game = muster(CROWD, roles, stowed);
+        report(&format!("{CROWD} characters, {title}"), times(&mut game, |game| game.tick(200)));
+    }
+}
+
+/// The camera is above the middle of one edge, and pans across.
+pub fn measure_field() {
+    let mut game = muster(FIELD, &MIXED, &["sword"]);
+    let eye = Vec3::new(SPACING * FIELD.isqrt() as f32 / 2.0, 8.0, -5.0);
+    let camera = game.camera(
+        UVec2::new(1920, 1080),
+        Transform::from_translation(eye).looking_to(Vec3::new(0.0, -0.2, 1.0), Vec3::Y),
+    );
+    game.tick(10);
+    let pan = |game: &mut Game| {
+        for _ in 0..60 {
+            game.edit::<Transform>(camera).rotate_y(0.003);
+            game.update();
+        }
+    };
+    report(
+        &format!("A camera over a field of {FIELD}, each using an item, with a sword stowed"),
+        times(&mut game, pan),
+    );
+}
+
+fn muster(count: usize, roles: &[Role], stowed: &[&str]) -> Game {
+    let (mut game, side) = (timed_game(), count.isqrt());
+    let spawn = |(index, &(item, clip)): (usize, &Role)| {
         let drawn = Carrying::default().with(item, Place::Drawn);
         let mut carrying = stowed.iter().fold(drawn, |carrying, &item| carrying.with(item, Place::Stowed));
         (carrying.string_held, carrying.casting) = (clip == "draw", clip == "cast");
-        let character = (game.scene("human.glb"), carrying);
+        let place = Transform::from_xyz(SPACING * (index % side) as f32, 0.0, SPACING * (index / side) as f32);
+        let character = (game.scene("human.glb"), carrying, place);
         (game.spawn(character), clip)
     };
-    let characters: Vec<_> = roles.iter().cycle().take(CROWD).map(spawn).collect();
+    let characters: Vec<_> = roles.iter().cycle().take(count).enumerate().map(spawn).collect();
     characters.iter().take(roles.len()).for_each(|&(character, _)| game.dress(character));
     for (index, &(character, clip)) in characters.iter().enumerate() {
-        game.play(character, clip, |playing| _ = playing.seek_to(index as f32 / CROWD as f32).repeat());
+        game.play(character, clip, |playing| _ = playing.seek_to(index as f32 / count as f32).repeat());
     }
     game.tick(60);
-    game.insert_resource(Marks::default());
-    game.tick(FRAMES);
+    game
+}
 
-    let frames = game.world().resource::<Marks>().0.as_chunks::<4>().0;
-    let haft =
-        median(frames.iter().map(|[start, equipped, animated, posed]| (*equipped - *start) + (*posed - *animated)));
-    let animation = median(frames.iter().map(|[_, equipped, animated, _]| *animated - *equipped));
-    println!("{CROWD} characters, {crowd}:");
-    println!("  Haft {haft:.2} ms a frame, Bevy's animation {animation:.2} ms, a ratio of {:.2}", haft / animation);
+fn report(title: &str, (haft, animation): (Vec<Duration>, Vec<Duration>)) {
+    let [haft, animation] = [haft, animation].map(median);
+    println!("{title}:");
+    println!("  Haft {haft:.2} ms a frame, Bevy's animation {animation:.2} ms, a ratio of {:.3}", haft / animation);
 }

@@ -1,5 +1,6 @@
-//! What the plugin costs, beside Bevy's own work in the same run: `cargo bench -p bevy_haft [-- crowd | pass]`.
+//! What the plugin costs, beside Bevy's own work in the same run: `cargo bench -p bevy_haft [-- crowd | field | arrivals | pass]`.
 
+mod arrivals;
 mod crowd;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/plugin/game.rs"]
@@ -8,7 +9,12 @@ mod pass;
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, measure) in [("crowd", crowd::measure as fn()), ("pass", pass::measure)] {
+    for (name, measure) in [
+        ("crowd", crowd::measure as fn()),
+        ("field", crowd::measure_field),
+        ("arrivals", arrivals::measure),
+        ("pass", pass::measure),
+    ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             measure();
         }

@@ -179,8 +179,8 @@ impl Game {
     }
 
     pub fn dress(&mut self, character: Entity) {
-        self.until(|game| game.ask(move |gear| gear.rig(character).is_some()));
         self.update();
+        self.until(|game| game.ask(move |gear| gear.is_ready(character)));
         let is_item = |game: &Self, entity| game.world().get::<bevy_haft::ItemModel>(entity).is_some();
         self.until(|game| {
             game.below(character).into_iter().all(|it| !is_item(game, it) || !game.meshes(it).is_empty())

@@ -249,6 +249,7 @@ fn a_second_hand_takes_its_grip_only_while_it_is_free_and_in_reach() {
     game.pose(character, "swing", 0.68);
     assert!(is_on_grip(&mut game) && curl(&game, character, "Left") > 1.5);
     game.edit::<Carrying>(character).put("tome", Place::Drawn);
+    game.dress(character);
     assert!(!is_on_grip(&mut game));
 }
 
@@ -264,6 +265,12 @@ fn far_and_unseen_characters_skip_their_fingers_but_not_their_items() {
         assert_eq!(curl(&game, character, "Right") == closed, is_closed, "from {distance} m");
         assert!(gap(&game, character, "sword", "Right") < 0.07);
     }
+    // A cut finds them closed in its very first frame.
+    game.edit::<Transform>(camera).translation.z = -3.0;
+    game.tick(3);
+    game.edit::<Transform>(camera).translation.z = 3.0;
+    game.update();
+    assert_eq!(curl(&game, character, "Right"), closed);
     // Armour may take the place of the meshes that a character was first seen by.
     for mesh in game.meshes(character) {
         game.entity(mesh).insert(Visibility::Hidden);

@@ -6,12 +6,12 @@ use bevy::camera::primitives::Aabb;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use bevy_haft::{Armoury, Carrying, Gear, HaftPlugin, ItemModel, Place, UnreadableRig};
-use haft_core::Level;
+use bevy_haft::{Armoury, Carrying, Gear, HaftPlugin, ItemModel, Place, UnreadableRig, Viewmodel, ViewmodelCamera};
+use haft_core::{Level, Part};
 
 use crate::game::{DEMO, Game, Mode, logged};
 use crate::holding::{curl, drawn, gap};
-use crate::rigs::Copied;
+use crate::rigs::{Copied, amend};
 
 fn count<A: Asset>(game: &Game) -> usize {
     game.world().resource::<Assets<A>>().len()
@@ -108,6 +108,60 @@ fn compressed_maps_are_used_where_the_set_has_them() {
         let images = game.world().resource::<Assets<Image>>();
         assert_eq!(maps.map(|map| images.get(map.as_ref().unwrap()).unwrap().texture_descriptor.format), formats);
     }
+}
+
+#[test]
+fn maps_that_compressed_ones_replace_are_never_decoded() {
+    let copy = Copied::of_demo();
+    amend(&copy.path().join("items/sword/sword.glb"), |document, binary| {
+        for image in document["images"].as_array().unwrap() {
+            let view = &document["bufferViews"][image["bufferView"].as_u64().unwrap() as usize];
+            binary[view["byteOffset"].as_u64().unwrap() as usize..][..64].fill(0);
+        }
+    });
+    let mut game = copy.game(Mode::Headless);
+    let sword = game.spawn(ItemModel("sword".into()));
+    game.until(|game| !game.meshes(sword).is_empty() || !logged("sword.glb").is_empty());
+    assert!(triangles(&game, sword) > 1000);
+}
+
+#[test]
+fn a_part_shows_at_its_pivot_whether_the_item_is_carried_or_not() {
+    let copy = Copied::of_demo();
+    let folder = copy.path().join("items/axe");
+    let mut axe = haft_forge::load_item(&folder).unwrap();
+    let (pivot, coarsest) = (Vec3::Y * 0.3, axe.levels.pop().unwrap());
+    (axe.parts, axe.levels) = (vec![Part::new("Tassel", pivot, vec![coarsest])], vec![axe.levels[0]]);
+    fs::write(folder.join("axe.sockets.json"), serde_json::to_vec(&axe).unwrap()).unwrap();
+    haft_forge::Output::new(copy.path().join("items")).write_catalogue().unwrap();
+
+    let mut game = copy.game(Mode::Headless);
+    let (carrier, loose) =
+        (game.character("human.glb", drawn("axe")), game.spawn((ItemModel("axe".into()), Name::new("axe"))));
+    game.tick(3);
+    for root in [carrier, loose] {
+        assert_eq!(triangles(&game, game.named(root, "Tassel")), coarsest.triangles as usize);
+        let wanted = game.place(root, "axe") * bevy::math::Affine3A::from_translation(pivot);
+        assert!(game.place(root, "Tassel").abs_diff_eq(wanted, 1e-5));
+    }
+}
+
+#[test]
+fn a_viewmodel_takes_its_detail_from_its_own_lens() {
+    let mut game = Game::new();
+    let camera = game.camera(UVec2::new(320, 180), ViewmodelCamera::default());
+    let place = (Transform::from_xyz(0.0, 0.0, -1.0), ChildOf(camera), Viewmodel);
+    let (loose, carrier) =
+        (game.spawn((ItemModel("pistol".into()), place.clone())), game.character("arms.glb", drawn("pistol")));
+    game.entity(carrier).insert(place).insert(Transform::from_xyz(0.0, 0.0, -3.0));
+    let mut seen_through = |world: f32, own: f32| {
+        let lens = Projection::from(PerspectiveProjection { fov: world.to_radians(), ..default() });
+        game.entity(camera).insert((lens, ViewmodelCamera::default().with_field_of_view(own)));
+        game.tick(4);
+        [triangles(&game, loose), triangles(&game, game.named(carrier, "pistol"))]
+    };
+    let [zoomed, narrow, wide] = [seen_through(170.0, 10.0), seen_through(1.0, 120.0), seen_through(170.0, 120.0)];
+    assert!(narrow == wide && zoomed[0] > wide[0] && zoomed[1] > wide[1], "{zoomed:?} {narrow:?} {wide:?}");
 }
 
 #[test]

@@ -165,6 +165,27 @@ fn the_gun_casts_a_shadow_only_when_asked() {
 }
 
 #[test]
+fn an_item_shadows_a_wall_once_asked_if_the_suns_map_is_fine_enough() {
+    let mut range = Range::new();
+    let (camera, gun) = (range.camera, range.gun);
+    range.entity(gun).despawn();
+    range.block(Vec3::new(6.0, 6.0, 0.1), GREEN, Transform::from_xyz(0.0, 1.5, -2.0));
+    let place = Transform::from_xyz(0.2, -0.15, -0.5).with_rotation(Quat::from_rotation_y(1.5));
+    let pistol = range.spawn((bevy_haft::ItemModel("pistol".into()), place, Viewmodel, ChildOf(camera)));
+    range.until(|game| !game.meshes(pistol).is_empty());
+    let sun = range.sun();
+    range.entity(sun).insert(Transform::from_xyz(0.4, -0.2, 1.0).looking_at(Vec3::ZERO, Vec3::Y));
+    // One cascade over Bevy's usual 150 m has texels wider than a pistol.
+    let shadows = [150.0, 4.0].map(|maximum_distance| {
+        let cascades = bevy::light::CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance, ..default() };
+        range.entity(sun).insert(cascades.build());
+        let [off, on] = [false, true].map(|casts| range.set(ViewmodelCamera::default().casting_shadows(casts)).look());
+        off.pixels().zip(on.pixels()).filter(|(off, on)| off.y > 2 * off.x && on.y < off.y - 40).count()
+    });
+    assert!(shadows[0] == 0 && shadows[1] > 10, "{shadows:?}");
+}
+
+#[test]
 fn see_through_parts_blend_far_to_near_over_the_worlds() {
     let mut range = Range::new();
     let camera = range.camera;

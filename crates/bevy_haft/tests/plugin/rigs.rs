@@ -48,6 +48,16 @@ impl Copied {
     }
 }
 
+/// Changes the JSON of a GLB, and its binary chunk.
+pub fn amend(path: &Path, change: impl FnOnce(&mut serde_json::Value, &mut [u8])) {
+    let bytes = fs::read(path).unwrap();
+    let mut glb = gltf::Glb::from_slice(&bytes).unwrap();
+    let mut document = serde_json::from_slice(&glb.json).unwrap();
+    change(&mut document, glb.bin.as_mut().unwrap().to_mut());
+    glb.json = serde_json::to_vec(&document).unwrap().into();
+    fs::write(path, glb.to_vec().unwrap()).unwrap();
+}
+
 /// Saves the human at `size` times its own, with each bone's axes changed in place by `axes`.
 pub fn rerigged(path: &Path, mut axes: impl FnMut(&str) -> Affine3A, size: f32) {
     let Character { mut model, joints, .. } = Character::read(&DEMO.join("human.glb")).unwrap();

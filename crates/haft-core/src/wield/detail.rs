@@ -17,6 +17,8 @@ pub struct Screen {
     far: f32,
     /// The view's four sides, a plane to a row, with unit normals that point inwards.
     sides_in_world: Mat4,
+    /// The plane through the eye, past which the sides would meet again.
+    eye_plane_in_world: Vec4,
 }
 
 impl Screen {
@@ -31,6 +33,7 @@ impl Screen {
             is_perspective: clip_from_view.w_axis.w == 0.0,
             far,
             sides_in_world: Mat4::from_cols(left, right, bottom, top).transpose(),
+            eye_plane_in_world: w,
         }
     }
 
@@ -40,9 +43,10 @@ impl Screen {
         if distance > self.far {
             return Detail::NONE;
         }
+        let centre = centre_in_world.extend(1.0);
         Detail {
             pixels_per_unit: self.pixels_per_unit / if self.is_perspective { distance } else { 1.0 },
-            is_seen: (self.sides_in_world * centre_in_world.extend(1.0)).cmpgt(Vec4::splat(-radius)).all(),
+            is_seen: (self.sides_in_world * centre).min_element().min(self.eye_plane_in_world.dot(centre)) > -radius,
         }
     }
 }

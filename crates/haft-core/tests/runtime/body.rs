@@ -16,6 +16,13 @@ fn read(physique: Physique) -> Character {
 pub static HUMAN: LazyLock<Character> = LazyLock::new(|| read(Physique::Human));
 pub static GOBLIN: LazyLock<Character> = LazyLock::new(|| read(Physique::Goblin));
 
+/// The human, at one moment of a clip.
+pub fn pose_at(clip: &str, seconds: f32) -> Vec<Local> {
+    let mut pose = HUMAN.node_pose.clone();
+    HUMAN.clips.iter().find(|it| it.name == clip).unwrap().sample(seconds, &mut pose);
+    pose
+}
+
 #[derive(Clone)]
 pub struct Body {
     pub joints: Vec<Joint>,

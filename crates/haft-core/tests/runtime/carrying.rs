@@ -3,39 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
-use haft_core::{Action, Archery, Bow, Carrier, Fit, Grip, Hold, Item, Kind, Local, Place, Placed, Rig, Side, Slot};
+use haft_core::{Action, Archery, Carrier, Fit, Grip, Hold, Item, Kind, Local, Place, Placed, Rig, Side, Slot};
 
-use crate::body::{Body, GOBLIN, HUMAN, rod, turn};
-
-fn pose_at(clip: &str, seconds: f32) -> Vec<Local> {
-    let mut pose = HUMAN.node_pose.clone();
-    HUMAN.clips.iter().find(|it| it.name == clip).unwrap().sample(seconds, &mut pose);
-    pose
-}
-
-fn item(kind: Kind, low: Vec3, high: Vec3) -> Item {
-    let mut item = Item::new(kind.name(), kind, Grip::new(0.03, 0.035, 0.12));
-    item.bounds = [low, high];
-    item
-}
-
-fn sword() -> Item {
-    item(Kind::Blade, vec3(-0.02, -0.1, -0.09), vec3(0.02, 0.85, 0.09))
-}
-
-fn staff() -> Item {
-    item(Kind::Staff, vec3(-0.03, -1.0, -0.03), vec3(0.03, 0.7, 0.03))
-}
-
-fn bow() -> Item {
-    let (mut bow, mut shape) = (item(Kind::Bow, vec3(-0.02, -0.65, -0.18), vec3(0.02, 0.65, 0.02)), Bow::default());
-    (shape.nocking_point, shape.draw_length) = (vec3(0.0, 0.05, -0.18), 0.7);
-    shape.string_ends = [0.6, -0.6].map(|height| vec3(0.0, height, -0.18));
-    shape.limb_roots = [0.12, -0.12].map(|height| Vec3::Y * height);
-    shape.arrow_rests = [0.015, -0.015].map(|side| vec3(side, 0.05, 0.0));
-    bow.bow = Some(shape);
-    bow
-}
+use crate::body::{Body, GOBLIN, pose_at, rod, turn};
+use crate::items::{bow, item, staff, sword};
 
 /// The human, with one item drawn.
 fn wielding(item: Item) -> (Arc<Rig>, Carrier) {
@@ -97,6 +68,25 @@ fn a_staff_barely_moves_while_an_attack_plays_and_the_spell_leaves_the_free_palm
     let palm = rig.hand(Side::Left).unwrap().palm();
     let at_rest = palm.model_from_item(rig.model_from_joint(rig.reference_pose(), palm.joint()));
     assert!(at_rest.matrix3.z_axis.y < -0.95 && at_rest.translation.x > 0.7, "the mannequin's palms face down");
+}
+
+#[test]
+fn a_staff_that_is_drawn_again_in_mid_cast_forgets_where_it_was_steadied() {
+    let rig = Arc::new(Body::human().rig());
+    let fit = Arc::new(Fit::new(rig.clone(), staff().into()));
+    let (mut casting, mut carrier) = (Action::default(), Carrier::new(rig));
+    casting.is_casting = true;
+    let mut after = |place, clip, action| {
+        carrier.carry(&[(fit.clone(), place)], Side::Right);
+        (0..30).map(|_| placed(&mut carrier, &mut pose_at(clip, 0.4), action)).last().unwrap().item.unwrap()
+    };
+    let unsteadied = after(Place::Drawn, "idle", Action::default());
+    let earlier = after(Place::Drawn, "swing", Action::default());
+    assert!(after(Place::Drawn, "idle", casting).y_axis.dot(earlier.y_axis) > 0.99);
+    after(Place::Stowed, "idle", casting);
+    assert!(
+        after(Place::Drawn, "idle", casting).abs_diff_eq(unsteadied, 1e-3) && !earlier.abs_diff_eq(unsteadied, 0.1)
+    );
 }
 
 #[test]

@@ -5,4 +5,8 @@ mod body;
 mod carrying;
 mod formats;
 mod gripping;
+mod items;
+mod library;
+mod stage;
 mod viewmodel;
+mod wielding;
