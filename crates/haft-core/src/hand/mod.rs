@@ -5,32 +5,41 @@
 
 mod flesh;
 pub(crate) mod quad;
+mod sample;
+mod segment;
 
-use glam::{Affine3A, Mat3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 pub(crate) use self::flesh::Flesh;
+use self::segment::{Segment, segments};
 use crate::rig::{Digits, Tree};
-use crate::skeleton::{aimed, frame, unscaled};
+use crate::skeleton::{aimed, frame};
 use crate::{Attachment, HandRoles, Local, Side, Skin};
 
-/// The palm, and three bones for each of five digits.
-pub(crate) const BONES: usize = 16;
+/// The most segments of a digit that bend.
+const SEGMENTS: usize = 3;
+/// The palm, and the segments of five digits.
+pub(crate) const BONES: usize = 1 + 5 * SEGMENTS;
+/// The palm's index among the bones.
+pub(crate) const PALM: usize = 0;
+
+// Indices among the digits.
 pub(crate) const THUMB: usize = 0;
+pub(crate) const INDEX: usize = 1;
+pub(crate) const MIDDLE: usize = 2;
 
-/// The index among a hand's bones of one segment of a digit. The palm's is 0.
+/// A hand's breadth, as a share of the way from wrist to index knuckle, where there is no skin to measure.
+const USUAL_BREADTH: f32 = 0.9;
+/// A hand's reach is at least this share of its breadth, since a cartoon's may be far broader than it is long.
+const LEAST_REACH: f32 = 0.65;
+/// Hand reaches from the knuckles back to the middle of the palm.
+const PALM_MIDDLE: f32 = 0.35;
+/// Radians: the most that a mitten's flesh may turn the frame that its thumb gave. A round one could point any way.
+const MOST_MITTEN_TURN: f32 = 0.7;
+
+/// The index among a hand's bones of one segment of a digit.
 pub(crate) const fn bone(digit: usize, segment: usize) -> usize {
-    1 + 3 * digit + segment
-}
-
-/// One bone of a digit, in the reference pose.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Segment {
-    pub joint: usize,
-    pub start: Vec3,
-    pub length: f32,
-    pub radius: f32,
-    /// Takes the hand frame to the segment's own, in which +Z runs along it and +X is the side of its pad.
-    pub segment_from_hand: Affine3A,
+    1 + SEGMENTS * digit + segment
 }
 
 /// A joint that a grasp sets, and what is needed to work out its new place.
@@ -65,9 +74,9 @@ pub struct Hand {
 
 impl Hand {
     pub(crate) fn new(tree: &Tree, skin: &Skin, found: &Digits, side: Side) -> Self {
-        let ([away, indexwards], centre) = (found.directions(tree), found.knuckles_centre(tree));
+        let [away, indexwards] = found.directions(tree);
         let shaped_as = found.shaped_as(tree, side);
-        let mut model_from_hand = frame(centre, indexwards, away);
+        let mut model_from_hand = frame(found.knuckles_centre(tree), indexwards, away);
         model_from_hand.matrix3.x_axis *= shaped_as.sign();
 
         let chains: Vec<_> = std::iter::once(&found.thumb).chain(&found.fingers).collect();
@@ -77,17 +86,15 @@ impl Hand {
             bone_of[influence.strongest()].into_iter().for_each(|bone| vertices[bone].push(*position));
         }
         if let [_, mitten] = chains[..] {
-            model_from_hand =
-                squared_to_mitten(model_from_hand, &vertices[bone(1, 0)..bone(1, mitten.len().min(3))].concat());
+            let flesh = vertices[bone(INDEX, 0)..bone(INDEX, mitten.len().min(SEGMENTS))].concat();
+            model_from_hand = squared_to_mitten(model_from_hand, &flesh);
         }
         let hand_from_model = model_from_hand.inverse();
         vertices.iter_mut().flatten().for_each(|vertex| *vertex = hand_from_model.transform_point3(*vertex));
-        let across = vertices[bone(1, 0)..].iter().flatten().map(|vertex| vertex.y);
-        let flesh = across.clone().reduce(f32::max).zip(across.reduce(f32::min)).map(|(high, low)| high - low);
-        let reach = tree.distance(found.wrist, found.fingers[0][0]);
-        let breadth = flesh.unwrap_or(0.9 * reach);
-        // A cartoon's hand may be far broader than it is long.
-        let reach = reach.max(0.65 * breadth);
+
+        let to_knuckle = tree.distance(found.wrist, found.fingers[0][0]);
+        let breadth = breadth_of_fingers(&vertices).unwrap_or(USUAL_BREADTH * to_knuckle);
+        let reach = to_knuckle.max(LEAST_REACH * breadth);
         let digit =
             |(digit, chain): (usize, &&Vec<usize>)| segments(tree, chain, digit, &vertices, hand_from_model, reach);
         let digits: Vec<_> = chains.iter().enumerate().map(digit).collect();
@@ -139,9 +146,9 @@ impl Hand {
 
     /// The middle of the palm's surface, with +Z out of it and +Y towards the fingers: where a spell leaves from.
     pub fn palm(&self) -> Attachment {
-        let middle = Vec3::new(0.0, 0.0, -0.35 * self.reach);
-        let point =
-            self.model_from_hand.transform_point3(middle.with_x(self.flesh.palm_heights(middle.into()).x.max(0.0)));
+        let middle = Vec3::new(0.0, 0.0, -PALM_MIDDLE * self.reach);
+        let height = self.flesh.palm_heights(middle.into()).x.max(0.0);
+        let point = self.model_from_hand.transform_point3(middle.with_x(height));
         let [out, towards_fingers] = [Vec3::X, Vec3::Z].map(|axis| self.model_from_hand.transform_vector3(axis));
         Attachment::new(self.wrist, self.model_from_wrist, aimed(point, out, towards_fingers))
     }
@@ -166,9 +173,15 @@ impl Hand {
     }
 }
 
+/// From each bone's vertices, in the hand frame. `None` if the fingers have no skin.
+fn breadth_of_fingers(vertices: &[Vec<Vec3>]) -> Option<f32> {
+    let across = vertices[bone(INDEX, 0)..].iter().flatten().map(|vertex| vertex.y);
+    Some(across.clone().reduce(f32::max)? - across.reduce(f32::min)?)
+}
+
 /// The joints of a chain that bend: up to three, and not its bare tip.
 fn bending<'a>(tree: &Tree, chain: &'a [usize]) -> &'a [usize] {
-    let last = chain.iter().take(3).rposition(|&joint| tree.is_fleshed[joint] && !tree.meanings[joint].is_tip);
+    let last = chain.iter().take(SEGMENTS).rposition(|&joint| tree.is_fleshed[joint] && !tree.meanings[joint].is_tip);
     &chain[..=last.unwrap_or(0)]
 }
 
@@ -180,16 +193,16 @@ fn bones_of_joints(tree: &Tree, wrist: usize, chains: &[&Vec<usize>]) -> Vec<Opt
         chain.iter().enumerate().for_each(|(segment, &joint)| own[joint] = Some(bone(digit, segment.min(last))));
         // A metacarpal that is not under the wrist is still part of the palm.
         for above in tree.lineage(chain[0]).skip(1).take_while(|&above| !tree.is_within(wrist, above)) {
-            own[above].get_or_insert(0);
+            own[above].get_or_insert(PALM);
         }
     }
     let is_loose_metacarpal = |joint: usize| {
         tree.parents[joint] == tree.parents[wrist]
             && tree.meanings[joint].is_digit()
-            && tree.distance(joint, wrist) < tree.distance(chains[1][0], wrist)
+            && tree.distance(joint, wrist) < tree.distance(chains[INDEX][0], wrist)
     };
     for joint in tree.joints().filter(|&joint| joint == wrist || is_loose_metacarpal(joint)) {
-        own[joint].get_or_insert(0);
+        own[joint].get_or_insert(PALM);
     }
     tree.joints().map(|joint| tree.lineage(joint).find_map(|above| own[above])).collect()
 }
@@ -209,7 +222,7 @@ fn posed_joints(
         let is_beside_wrist = parent == tree.parents[wrist];
         (is_beside_wrist || on_the_way(joint)).then(|| Posed {
             joint,
-            bones: [own, parent.and_then(|parent| bone_of[parent]).unwrap_or(0)],
+            bones: [own, parent.and_then(|parent| bone_of[parent]).unwrap_or(PALM)],
             reference: tree.locals[joint],
             hand_from_parent: hand_from_model
                 * parent.map_or(Affine3A::IDENTITY, |parent| tree.model_from_joint[parent]),
@@ -223,74 +236,12 @@ fn posed_joints(
 fn squared_to_mitten(model_from_hand: Affine3A, vertices: &[Vec3]) -> Affine3A {
     let hand_from_model = model_from_hand.inverse();
     let points: Vec<_> = vertices.iter().map(|&vertex| hand_from_model.transform_point3(vertex).truncate()).collect();
-    let centre = points.iter().sum::<glam::Vec2>() / points.len().max(1) as f32;
+    let centre = points.iter().sum::<Vec2>() / points.len().max(1) as f32;
     // Doubling each angle makes opposite directions agree.
-    let doubled: glam::Vec2 =
-        points.iter().map(|point| (point - centre).perp()).map(|offset| offset.rotate(offset)).sum();
-    let turn = Affine3A::from_rotation_z((doubled.to_angle() / 2.0).clamp(-0.7, 0.7));
-    model_from_hand * turn * Affine3A::from_translation(turn.inverse().transform_point3(centre.extend(0.0)) * Vec3::Y)
-}
-
-fn segments(
-    tree: &Tree,
-    chain: &[usize],
-    digit: usize,
-    vertices: &[Vec<Vec3>],
-    hand_from_model: Affine3A,
-    reach: f32,
-) -> Vec<Segment> {
-    let at = |joint: usize| hand_from_model.transform_point3(tree.at(joint));
-    let joints = bending(tree, chain);
-    let mut previous = (at(joints[0]) + Vec3::Z * reach).normalize_or(Vec3::Z) * 0.3 * reach;
-    let mut pad = None::<Vec3>;
-    let segment = |(index, &joint): (usize, &usize)| {
-        let (start, flesh) = (at(joint), &vertices[bone(digit, index)]);
-        let span = match joints.get(index + 1) {
-            Some(&next) => at(next) - start,
-            None => to_tip(start, chain.get(index + 1).map(|&tip| at(tip)), flesh, previous),
-        };
-        let (along, length) = (span.normalize_or(Vec3::Z), span.length());
-        // A finger bends about the line of the knuckles. A thumb's pad faces across the palm, and turns as it bends.
-        let carried = pad.map(|pad| glam::Quat::from_rotation_arc(previous.normalize_or(along), along) * pad);
-        let facing = if digit == THUMB { carried.unwrap_or(THUMB_PAD) } else { Vec3::Y.cross(along) };
-        let facing = facing.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
-        (previous, pad) = (span, Some(facing));
-        let hand_from_segment = Affine3A {
-            matrix3: Mat3A::from_cols(facing.into(), along.cross(facing).into(), along.into()),
-            translation: start.into(),
-        };
-        // From pad to nail, since a mitten is far wider than it is thick.
-        let offsets = flesh.iter().map(|vertex| (vertex - start).reject_from_normalized(along));
-        let mut gaps: Vec<_> =
-            offsets.filter(|offset| offset.dot(facing).abs() > 0.6 * offset.length()).map(Vec3::length).collect();
-        gaps.sort_by(f32::total_cmp);
-        let usual = if digit == THUMB { THUMB_RADII } else { FINGER_RADII }[index] * reach;
-        Segment {
-            joint,
-            start,
-            length,
-            radius: gaps.get(gaps.len() / 2).copied().unwrap_or(usual),
-            segment_from_hand: unscaled(hand_from_segment).inverse(),
-        }
-    };
-    joints.iter().enumerate().map(segment).collect()
-}
-
-/// The way that a relaxed thumb's pad faces: mostly towards the little finger, and somewhat out of the palm.
-const THUMB_PAD: Vec3 = Vec3::new(0.45, -0.9, 0.0);
-/// In hand reaches, from the base outwards, where there is no skin to measure.
-const FINGER_RADII: [f32; 3] = [0.105, 0.09, 0.078];
-const THUMB_RADII: [f32; 3] = [0.16, 0.13, 0.12];
-
-/// From a digit's last joint to the end of its flesh. A tip joint gives only the direction, as it may lie anywhere.
-fn to_tip(start: Vec3, tip: Option<Vec3>, flesh: &[Vec3], previous: Vec3) -> Vec3 {
-    let through_flesh = flesh.iter().map(|vertex| vertex - start).sum::<Vec3>().try_normalize();
-    let way =
-        tip.and_then(|tip| (tip - start).try_normalize()).or(through_flesh).unwrap_or(previous.normalize_or(Vec3::Z));
-    way * flesh
-        .iter()
-        .map(|vertex| (vertex - start).dot(way))
-        .reduce(f32::max)
-        .unwrap_or(previous.length())
-        .max(0.1 * previous.length())
+    let offsets = points.iter().map(|point| (point - centre).perp());
+    let doubled: Vec2 = offsets.map(|offset| offset.rotate(offset)).sum();
+    let angle = (doubled.to_angle() / 2.0).clamp(-MOST_MITTEN_TURN, MOST_MITTEN_TURN);
+    let turn = Affine3A::from_rotation_z(angle);
+    let to_middle = turn.inverse().transform_point3(centre.extend(0.0)) * Vec3::Y;
+    model_from_hand * turn * Affine3A::from_translation(to_middle)
 }

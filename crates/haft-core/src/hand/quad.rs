@@ -53,10 +53,13 @@ pub fn roots(squares: Vec4) -> Vec4 {
 /// The whole parts, as numbers and as indices, of values from 0 to a few million.
 #[inline]
 pub fn wholes(values: Vec4) -> (Vec4, [usize; 4]) {
-    // Adding 2²³ rounds, and leaves the result in the lowest bits.
+    /// 2²³. Adding it rounds, and leaves the result in the lowest bits.
     const SHIFT: f32 = 8_388_608.0;
+    /// Those bits.
+    const WHOLE_BITS: u32 = 0x3F_FFFF;
+
     let shifted = (values - 0.5).max(Vec4::ZERO) + SHIFT;
-    (shifted - SHIFT, shifted.to_array().map(|value| (value.to_bits() & 0x3F_FFFF) as usize))
+    (shifted - SHIFT, shifted.to_array().map(|value| (value.to_bits() & WHOLE_BITS) as usize))
 }
 
 impl From<glam::Vec3> for Quad {
