@@ -8,28 +8,45 @@ use super::handle::Handle;
 use super::{FINGER_LIMITS, THUMB_LIMITS};
 use crate::Hand;
 use crate::hand::quad::Quad;
-use crate::hand::{BONES, THUMB, bone};
+use crate::hand::{BONES, INDEX, PALM, THUMB, bone};
+
+/// Millimetres that every hand's reach is taken to be, so that the same numbers suit a hand of any size.
+const REACH: f32 = 100.0;
+/// The thumb's first two segments have far more skin, and it folds, so this many times the patches are looked at.
+const THUMB_PATCHES: [usize; 2] = [3, 2];
 
 /// Millimetres that flesh is pressed in at each segment. It grows outwards, so one contact never stops the next joint.
 const PRESS: [f32; 3] = [0.2, 0.5, 0.8];
 /// Radians. The most that a joint turns between two looks, which is too little to step through anything.
 const LONGEST_STEP: f32 = 0.45;
+/// Radians. The least that it turns until it meets something, so that it does not creep up on a near miss.
+const SHORTEST_STEP: f32 = 0.15;
+/// A step swings the digit's tip this many times the gap, since skin seldom moves straight at the handle.
+const STRIDE: f32 = 2.5;
+/// Between a clear angle and a sunk one, the next look is within these shares of the way, so that each narrows it.
+const BRACKET: [f32; 2] = [0.1, 0.9];
+/// The most looks for one joint. If they run out, it stays at the last angle that was clear.
 const MOST_STEPS: usize = 12;
-/// A choice must cost this much less to be taken, so that rounding never decides between two equal ones.
-const MARGIN: f32 = 0.01;
+/// Tolerances of gap that a straight joint is always given. More than 1, so that it at least tries to turn.
+const STARTING_ROOM: f32 = 2.0;
 
-/// How many of each bone's patches are looked at.
+/// How closely the skin is looked at. More patches miss less of it, and take longer.
 #[derive(Clone, Copy)]
 pub struct Detail {
+    /// Patches of each segment of a digit.
     pub digit: usize,
+    /// Patches of the palm.
     pub palm: usize,
     /// Millimetres within which a contact is good enough.
     pub tolerance: f32,
 }
 
 impl Detail {
+    /// For trying many poses.
     pub const ROUGH: Self = Self { digit: 5, palm: 40, tolerance: 0.6 };
+    /// For correcting the best of them.
     pub const MIDDLING: Self = Self { digit: 12, palm: 80, tolerance: 0.3 };
+    /// For the pose that is kept.
     pub const FINE: Self = Self { digit: 26, palm: 160, tolerance: 0.15 };
 }
 
@@ -59,7 +76,7 @@ impl<'a> Closing<'a> {
     pub fn new(hand: &'a Hand, handle: &'a Handle) -> Self {
         let identity = Affine3A::IDENTITY;
         let poses = [DigitPose { base: Quat::IDENTITY, bends: [0.0; 3] }; 5];
-        let millimetre = hand.reach() / 100.0;
+        let millimetre = hand.reach() / REACH;
         Self {
             hand,
             handle,
@@ -73,27 +90,39 @@ impl<'a> Closing<'a> {
     }
 
     pub fn fingers(&self) -> std::ops::Range<usize> {
-        1..self.hand.digits.len()
+        INDEX..self.hand.digits.len()
+    }
+
+    /// Whether one digit stands for all the fingers.
+    pub fn is_mitten(&self) -> bool {
+        self.fingers().len() == 1
     }
 
     pub fn segments(&self, digit: usize) -> std::ops::Range<usize> {
         0..self.hand.digits[digit].len()
     }
 
+    pub fn last_segment(&self, digit: usize) -> usize {
+        self.segments(digit).end - 1
+    }
+
     /// Moves the whole hand, keeping its pose.
     pub fn place(&mut self, grip_from_hand: Affine3A) {
-        (self.grip_from_hand, self.hand_from_grip, self.motions[0]) =
-            (grip_from_hand, grip_from_hand.inverse(), grip_from_hand);
+        self.grip_from_hand = grip_from_hand;
+        self.hand_from_grip = grip_from_hand.inverse();
+        self.motions[PALM] = grip_from_hand;
         (0..self.hand.digits.len()).for_each(|digit| self.set(digit, self.poses[digit]));
     }
 
+    /// Poses one digit.
     pub fn set(&mut self, digit: usize, pose: DigitPose) {
         self.poses[digit] = pose;
         let segments = &self.hand.digits[digit];
         let mut grip_from_segment =
             self.grip_from_hand * Affine3A::from_rotation_translation(pose.base, segments[0].start);
         for (index, segment) in segments.iter().enumerate() {
-            let ((sine, cosine), axes) = (pose.bends[index].sin_cos(), &mut grip_from_segment.matrix3);
+            let (sine, cosine) = pose.bends[index].sin_cos();
+            let axes = &mut grip_from_segment.matrix3;
             (axes.x_axis, axes.z_axis) =
                 (axes.x_axis * cosine - axes.z_axis * sine, axes.z_axis * cosine + axes.x_axis * sine);
             self.motions[bone(digit, index)] = grip_from_segment * segment.segment_from_hand;
@@ -105,23 +134,22 @@ impl<'a> Closing<'a> {
     pub fn ends(&self, digit: usize, index: usize) -> [Vec3A; 2] {
         let segment = &self.hand.digits[digit][index];
         let along = segment.segment_from_hand.matrix3.row(2);
-        [0.0, segment.length]
-            .map(|far| self.motions[bone(digit, index)].transform_point3a(Vec3A::from(segment.start) + along * far))
+        let motion = &self.motions[bone(digit, index)];
+        [0.0, segment.length].map(|far| motion.transform_point3a(Vec3A::from(segment.start) + along * far))
     }
 
     /// The way that a segment's pad faces.
     pub fn pad(&self, digit: usize, index: usize) -> Vec3A {
-        self.motions[bone(digit, index)]
-            .transform_vector3a(self.hand.digits[digit][index].segment_from_hand.matrix3.row(0))
+        let in_hand = self.hand.digits[digit][index].segment_from_hand.matrix3.row(0);
+        self.motions[bone(digit, index)].transform_vector3a(in_hand)
     }
 
+    /// As much of a bone's skin as the detail asks for, where it now is.
     #[inline]
     pub fn skin(&self, bone: usize) -> impl Iterator<Item = Quad> {
-        // The first two segments of the thumb have far more skin than the others, and it folds.
-        let count = [self.detail.palm, 3 * self.detail.digit, 2 * self.detail.digit]
-            .get(bone)
-            .copied()
-            .unwrap_or(self.detail.digit);
+        let Detail { palm, digit, .. } = self.detail;
+        let of_first_bones = [palm, THUMB_PATCHES[0] * digit, THUMB_PATCHES[1] * digit];
+        let count = of_first_bones.get(bone).copied().unwrap_or(digit);
         self.hand.flesh.patches[bone].iter().take(count).map(|patch| patch.at(&self.motions))
     }
 
@@ -137,62 +165,19 @@ impl<'a> Closing<'a> {
     }
 
     /// Millimetres from a fingertip's skin to the handle, or to the palm if that is nearer.
-    fn fingertip_gap(&self, bone: usize) -> f32 {
+    pub fn fingertip_gap(&self, bone: usize) -> f32 {
         self.least(self.skin(bone).map(|points| {
             let in_hand = points.transformed(&self.hand_from_grip, Vec4::ONE);
             self.handle.distances(points).min(in_hand.x - self.hand.flesh.palm_heights(in_hand))
         }))
     }
 
-    /// Closes a finger from flat, joint by joint, until each stops `slack` millimetres short of contact.
-    pub fn close_finger(&mut self, digit: usize, slack: f32) {
-        self.close_from(digit, 0, slack);
-    }
-
-    /// If a closed finger's tip has been left off the handle, tries whether easing one of the joints before it helps.
-    pub fn land_fingertip(&mut self, digit: usize, slack: f32) {
-        let last = self.segments(digit).end - 1;
-        let fault = |this: &Self| {
-            let gaps = this.segments(digit).map(|index| (index, this.gap(bone(digit, index))));
-            gaps.map(|(index, gap)| {
-                4.0 * (-gap - 1.2).max(0.0) + (gap - slack - 1.0).max(0.0) * if index == last { 3.0 } else { 0.3 }
-            })
-            .sum::<f32>()
-        };
-        let (closed, mut best) = (self.poses[digit], (fault(self), self.poses[digit]));
-        let tries = [(0, -0.15), (1, -0.2), (0, -0.35), (1, 0.12), (0, 0.1), (0, -0.6), (1, -0.5)];
-        for (index, change) in tries.into_iter().filter(|&(index, _)| index < last) {
-            if best.0 < 2.0 {
-                break;
-            }
-            self.poses[digit] = closed;
-            self.poses[digit].bends[index] = (closed.bends[index] + change).clamp(0.0, FINGER_LIMITS[index]);
-            self.close_from(digit, index + 1, slack);
-            best = Some((fault(self), self.poses[digit])).filter(|tried| tried.0 < best.0).unwrap_or(best);
-        }
-        self.set(digit, best.1);
-    }
-
-    fn close_from(&mut self, digit: usize, first: usize, slack: f32) {
-        self.poses[digit].bends[first..].fill(0.0);
-        let last = self.segments(digit).end - 1;
-        for index in first..=last {
-            let gap_of = |this: &Self, it: usize| {
-                if it == last && index > 0 { this.fingertip_gap(bone(digit, it)) } else { this.gap(bone(digit, it)) }
-            };
-            let gap = |this: &Self| {
-                let gaps = (index..=last).map(|it| gap_of(this, it));
-                gaps.fold(f32::MAX, f32::min) - if index > 0 { slack } else { 0.0 }
-            };
-            self.bend(digit, index, gap);
-        }
-    }
-
     /// Turns one joint from straight until `gap`, in millimetres, closes or the joint reaches its limit.
     pub fn bend(&mut self, digit: usize, index: usize, gap: impl Fn(&Self) -> f32) {
         let limit = if digit == THUMB { THUMB_LIMITS } else { FINGER_LIMITS }[index];
-        let lever: f32 =
-            self.hand.digits[digit][index..].iter().map(|segment| segment.length).sum::<f32>() / self.millimetre;
+        let beyond = &self.hand.digits[digit][index..];
+        let lever = beyond.iter().map(|segment| segment.length).sum::<f32>() / self.millimetre;
+        let tolerance = self.detail.tolerance;
         let gap_at = |this: &mut Self, angle: f32| {
             let mut pose = this.poses[digit];
             pose.bends[index] = angle;
@@ -201,55 +186,47 @@ impl<'a> Closing<'a> {
         };
         // Flesh at the crease may touch from the start. That stops the joint only if turning presses it further.
         let straight = gap_at(self, 0.0);
-        let press = PRESS[index].max(2.0 * self.detail.tolerance - straight);
-        let mut clear = (0.0, straight + press);
-        let mut sunk = None::<(f32, f32)>;
+        let press = PRESS[index].max(STARTING_ROOM * tolerance - straight);
+        let mut clear = Look { angle: 0.0, gap: straight + press };
+        let mut sunk = None;
         for _ in 0..MOST_STEPS {
-            if clear.1 < self.detail.tolerance || clear.0 >= limit {
+            if clear.gap < tolerance || clear.angle >= limit {
                 break;
             }
             let angle = match sunk {
-                None => (clear.0 + (2.5 * clear.1 / lever).clamp(0.15, LONGEST_STEP)).min(limit),
-                Some(sunk) => clear.0 + (sunk.0 - clear.0) * (clear.1 / (clear.1 - sunk.1)).clamp(0.1, 0.9),
+                None => clear.onwards(lever).min(limit),
+                Some(sunk) => clear.towards(sunk),
             };
-            match gap_at(self, angle) + press {
-                gap if gap > -self.detail.tolerance => clear = (angle, gap),
-                gap => sunk = Some((angle, gap)),
+            let look = Look { angle, gap: gap_at(self, angle) + press };
+            if look.gap > -tolerance {
+                clear = look;
+            } else {
+                sunk = Some(look);
             }
         }
-        self.poses[digit].bends[index] = clear.0;
+        self.poses[digit].bends[index] = clear.angle;
         self.set(digit, self.poses[digit]);
     }
 }
 
-/// Moves each value in turn, either way, while that lowers the cost; then halves the steps and goes round again.
-/// `cost` is also given the figure to beat.
-pub fn descend<const N: usize>(
-    mut values: [f32; N],
-    mut steps: [f32; N],
-    rounds: usize,
-    mut cost: impl FnMut([f32; N], f32) -> f32,
-) -> [f32; N] {
-    let mut least = cost(values, f32::MAX);
-    for _ in 0..rounds {
-        for index in (0..N).filter(|&index| steps[index] != 0.0) {
-            for way in [1.0, -1.0] {
-                let before = least;
-                for _ in 0..3 {
-                    let mut tried = values;
-                    tried[index] += way * steps[index];
+/// A joint, tried at one angle.
+#[derive(Clone, Copy)]
+struct Look {
+    /// Radians.
+    angle: f32,
+    /// Millimetres left until its flesh is fully pressed.
+    gap: f32,
+}
 
-                    match cost(tried, least - MARGIN) {
-                        found if found < least - MARGIN => (least, values) = (found, tried),
-                        _ => break,
-                    }
-                }
-                if least < before {
-                    break;
-                }
-            }
-        }
-        steps = steps.map(|step| step / 2.0);
+impl Look {
+    /// The next angle to try while nothing has been met. `lever` is the millimetres of digit beyond the joint.
+    fn onwards(self, lever: f32) -> f32 {
+        self.angle + (STRIDE * self.gap / lever).clamp(SHORTEST_STEP, LONGEST_STEP)
     }
-    values
+
+    /// The angle at which the gap would close, if it changed evenly from here to `sunk`.
+    fn towards(self, sunk: Self) -> f32 {
+        let share = self.gap / (self.gap - sunk.gap);
+        self.angle + (sunk.angle - self.angle) * share.clamp(BRACKET[0], BRACKET[1])
+    }
 }

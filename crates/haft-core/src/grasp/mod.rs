@@ -1,32 +1,38 @@
 //! Closes a hand on an item. One solve gives both the fingers' pose and the item's place, so they cannot drift apart.
 
 mod closing;
+mod finger;
 mod handle;
+mod hook;
+mod search;
 mod seat;
 mod thumb;
+mod trigger;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
-use self::closing::{Closing, DigitPose};
+use self::closing::Closing;
 use self::handle::Handle;
-use crate::hand::{Posed, THUMB};
+use crate::hand::{INDEX, Posed};
 use crate::item::habits::Clasp;
 use crate::pose::Similarity;
 use crate::{Attachment, Grip, GripForm, Hand, Item, Local, Side};
 
-/// Radians, from the knuckle outwards.
+/// Radians: the most that each joint of a finger bends, from the knuckle outwards.
 const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
-/// Radians, from the base outwards. The base swings rather than bends.
+/// The same for the thumb, from the base outwards. The base swings rather than bends.
 const THUMB_LIMITS: [f32; 3] = [0.0, 55_f32.to_radians(), 80_f32.to_radians()];
 /// Radians: the most that a wrist is bent to level a gun.
 const WRIST_BEND: f32 = 0.6;
 /// Millimetres by which a digit of no firmness at all stops short, on a hand of 100 mm reach.
 const LOOSEST: f32 = 12.0;
-/// Radians, for the three fingers on a string.
-const HOOK: [f32; 3] = [0.2, 1.15, 0.7];
-/// Radians, for the little finger beside them.
-const CURLED: [f32; 3] = [0.6, 1.4, 0.8];
+/// Metres across a bow's string. It only fills in the grip: a hook is posed without looking at it.
+const STRING_THICKNESS: f32 = 0.003;
+/// Metres of string under the fingers, likewise.
+const STRING_LENGTH: f32 = 0.1;
+/// A share of a bone's length. A joint that has moved less has only turned, and the rest is rounding.
+const UNMOVED: f32 = 1e-3;
 
 /// Where the thumb goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,7 +84,8 @@ impl Hold {
 
     /// Three fingers hooked on a string, with an arrow's nock between the first two. The item frame is that arrow's.
     pub fn string() -> Self {
-        Self { style: Style::Hook, ..Self::fist(Grip::new(0.003, 0.003, 0.1)) }
+        let string = Grip::new(STRING_THICKNESS, STRING_THICKNESS, STRING_LENGTH);
+        Self { style: Style::Hook, ..Self::fist(string) }
     }
 
     /// The way that an item's kind and data say to hold its main grip, numbered 0, or another.
@@ -129,12 +136,12 @@ impl Hand {
         let handle = Handle::new(&hold.grip, item_scale, self.shaped_as() == Side::Left);
         let mut closing = Closing::new(self, &handle);
         if hold.style == Style::Hook {
-            hook(&mut closing);
+            hook::hook(&mut closing);
         } else {
             let hold = Hold { trigger: hold.trigger.map(|point| point * mirror * item_scale), ..hold.clone() };
             seat::seat(&mut closing, &hold);
-            if let Some(trigger) = hold.trigger.filter(|_| closing.fingers().len() > 1) {
-                seat::reach_for_trigger(&mut closing, trigger);
+            if let Some(trigger) = hold.trigger.filter(|_| !closing.is_mitten()) {
+                trigger::reach_for(&mut closing, trigger);
             }
             thumb::close(&mut closing, &hold);
         }
@@ -145,50 +152,31 @@ impl Hand {
         let solved = |posed: &Posed| {
             let [own, parent] = posed.bones.map(|bone| motions[bone]);
             let motion = posed.hand_from_parent.inverse() * parent.inverse() * own * posed.hand_from_parent;
-            // A joint that only turns keeps its bone's length to the last bit.
             let mut local = posed.reference.moved(motion);
+            let offset = posed.reference.translation;
             if posed.is_beside_wrist {
                 local = local.moved(rigid(self.wrist_reference).inverse());
-            } else if local
-                .translation
-                .abs_diff_eq(posed.reference.translation, 1e-3 * posed.reference.translation.length())
-            {
-                local.translation = posed.reference.translation;
+            } else if local.translation.abs_diff_eq(offset, UNMOVED * offset.length()) {
+                // A joint that only turns keeps its bone's length to the last bit.
+                local.translation = offset;
             }
             (posed.joint, local)
         };
         let (beside, below): (Vec<_>, Vec<_>) = self.posed.iter().partition(|posed| posed.is_beside_wrist);
-        let index = &self.digits[1][0];
+        let index = &self.digits[INDEX][0];
         Grasp {
             below_wrist: below.len(),
             joints: below.into_iter().chain(beside).map(solved).collect(),
             item: Attachment::new(self.wrist(), self.model_from_wrist, self.model_from_hand() * hand_from_item),
             bends: closing.poses.map(|pose| pose.bends),
             pointing: hand_from_item.inverse().transform_vector3(Vec3::Z),
-            knuckle_height: (closing.ends(1, 0)[0].y + index.radius) / item_scale,
+            knuckle_height: (closing.ends(INDEX, 0)[0].y + index.radius) / item_scale,
         }
     }
 }
 
 fn rigid(local: Local) -> Affine3A {
     Affine3A::from_rotation_translation(local.rotation, local.translation)
-}
-
-/// A string needs no search: it lies in the crook of the last joint.
-fn hook(closing: &mut Closing) {
-    for digit in closing.fingers() {
-        closing.poses[digit] = DigitPose { base: Quat::IDENTITY, bends: if digit <= 3 { HOOK } else { CURLED } };
-    }
-    closing.poses[THUMB] = thumb::tucked(closing.hand);
-    closing.place(Affine3A::IDENTITY);
-    let crook = |digit: usize| {
-        let last = closing.segments(digit).end - 1;
-        let [start, end] = closing.ends(digit, last);
-        Vec3::from(start.lerp(end, 0.1)) - Vec3::Z * closing.hand.digits[digit][last].radius
-    };
-    let nock = crook(1).midpoint(crook(closing.fingers().end.min(3) - 1));
-    // The arrow points away from the wrist, with its cock feather out of the palm.
-    closing.place(crate::skeleton::frame(nock, Vec3::Z, Vec3::X).inverse());
 }
 
 impl Grasp {

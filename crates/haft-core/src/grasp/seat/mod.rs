@@ -1,0 +1,141 @@
+//! Finds where in the palm a handle lies best, by trying places and closing the fingers on each.
+
+mod cost;
+mod palm;
+
+use std::ops::Range;
+
+use super::closing::{Closing, Detail};
+use super::search::Descent;
+use super::{Hold, Style, finger};
+use crate::hand::{INDEX, MIDDLE, PALM};
+use crate::skeleton::cheapest;
+
+/// Radians that a knuckle bends in a comfortable fist.
+const USUAL_KNUCKLE: f32 = 0.9;
+/// Millimetres that the index knuckle sits below a trigger, so that the finger reaches up a little for it.
+const BELOW_TRIGGER: f32 = 14.0;
+
+/// Millimetres that the hand may slide from its home, either way along the handle.
+const SLIDE: Freedom = Freedom { most: 27.0, weight: 0.12 };
+/// Radians that the handle may lean towards the wrist or away from it.
+const SLANT: Freedom = Freedom { most: 0.45, weight: 8.0 };
+/// Radians that it may lean into the palm or out of it.
+const LIFT: Freedom = Freedom { most: 0.3, weight: 8.0 };
+
+/// Millimetres of depth, about the line of the knuckles. The search starts from the best of them.
+const FIST_DEPTHS: [f32; 3] = [-7.0, 3.0, 13.0];
+/// The same for a book's spine, and for a mitten. Both hold further out, under the fingers.
+const OUTER_DEPTHS: [f32; 3] = [-30.0, -15.0, 0.0];
+/// Millimetres of depth and of slide, and radians of slant and of lift.
+const ROUGH_SEARCH: Descent<4> = Descent { steps: [5.0, 9.0, 0.13, 0.09], rounds: 2 };
+/// The same, for the depth alone.
+const DEPTH_SEARCH: Descent<4> = Descent { steps: [3.0, 0.0, 0.0, 0.0], rounds: 1 };
+
+/// The most times that the best seat is laid, each with the knuckles as the time before left them.
+const FINAL_LAYINGS: usize = 2;
+/// Millimetres. A palm this near the handle's surface, once the fingers have closed, need not be laid again.
+const SETTLED_PALM: f32 = 1.5;
+
+/// One way in which a seat may stray from the plainest.
+struct Freedom {
+    /// How far, either way.
+    most: f32,
+    /// The cost of each unit, so that it strays only for a better hold.
+    weight: f32,
+}
+
+impl Freedom {
+    fn limited(&self, amount: f32) -> f32 {
+        amount.clamp(-self.most, self.most)
+    }
+
+    fn cost(&self, amount: f32) -> f32 {
+        self.weight * amount.abs()
+    }
+}
+
+/// A handle's place in the hand.
+#[derive(Clone, Copy)]
+struct Seat {
+    /// Millimetres from the knuckles towards the wrist.
+    depth: f32,
+    /// Millimetres by which the hand is moved up the handle.
+    slide: f32,
+    /// Radians by which the handle's upper end leans away from the wrist.
+    slant: f32,
+    /// Radians by which its upper end leans out of the palm.
+    lift: f32,
+}
+
+impl Seat {
+    fn new([depth, slide, slant, lift]: [f32; 4], home: f32) -> Self {
+        Self { depth, slide: home + SLIDE.limited(slide), slant: SLANT.limited(slant), lift: LIFT.limited(lift) }
+    }
+
+    /// The cost of not lying square in the hand, at its home.
+    fn straying(self, home: f32) -> f32 {
+        SLIDE.cost(self.slide - home) + SLANT.cost(self.slant) + LIFT.cost(self.lift)
+    }
+}
+
+/// Leaves the hand on the handle with its fingers closed.
+pub fn seat(closing: &mut Closing, hold: &Hold) {
+    let (seat, mut knuckles) = search(closing, hold);
+    closing.detail = Detail::FINE;
+    for _ in 0..FINAL_LAYINGS {
+        palm::lay(closing, seat, hold, knuckles);
+        for digit in gripping(closing, hold) {
+            finger::close(closing, digit, hold.slack(digit));
+        }
+        knuckles = knuckle_bends(closing);
+        if closing.gap(PALM).abs() < SETTLED_PALM {
+            break;
+        }
+    }
+    for digit in gripping(closing, hold) {
+        finger::land_tip(closing, digit, hold.slack(digit));
+    }
+}
+
+/// The cheapest seat, and how far the knuckles bend on it.
+fn search(closing: &mut Closing, hold: &Hold) -> (Seat, [f32; 5]) {
+    let home = home(closing, hold);
+    let mut knuckles = [USUAL_KNUCKLE; 5];
+    let mut try_seat = |closing: &mut Closing, values: [f32; 4], to_beat: f32| {
+        let seat = Seat::new(values, home);
+        let straying = seat.straying(home);
+        palm::lay(closing, seat, hold, [USUAL_KNUCKLE; 5]);
+        let cost = straying + cost::of_closing(closing, hold, to_beat - straying);
+        if cost < to_beat {
+            knuckles = knuckle_bends(closing);
+        }
+        cost
+    };
+
+    let depths = if hold.style == Style::Spine || closing.is_mitten() { OUTER_DEPTHS } else { FIST_DEPTHS };
+    let starts = depths.map(|depth| [depth, 0.0, 0.0, 0.0]);
+    let start = cheapest(starts, |&values| try_seat(closing, values, f32::MAX)).unwrap_or_default();
+    let rough = ROUGH_SEARCH.run(start, |values, to_beat| try_seat(closing, values, to_beat));
+    // What few samples missed shows up now, so the depth is given one more chance.
+    closing.detail = Detail::MIDDLING;
+    let best = DEPTH_SEARCH.run(rough, |values, to_beat| try_seat(closing, values, to_beat));
+    (Seat::new(best, home), knuckles)
+}
+
+/// Millimetres up the handle at which the hand would rather be.
+fn home(closing: &Closing, hold: &Hold) -> f32 {
+    let Some(trigger) = hold.trigger else { return 0.0 };
+    let index_knuckle = closing.hand.digits[INDEX][0].start;
+    (trigger.y - index_knuckle.y) / closing.millimetre - BELOW_TRIGGER
+}
+
+fn knuckle_bends(closing: &Closing) -> [f32; 5] {
+    closing.poses.map(|pose| pose.bends[0])
+}
+
+/// The fingers that close on the handle. A trigger finger has other work.
+fn gripping(closing: &Closing, hold: &Hold) -> Range<usize> {
+    let fingers = closing.fingers();
+    if hold.trigger.is_some() && !closing.is_mitten() { MIDDLE..fingers.end } else { fingers }
+}
