@@ -9,7 +9,7 @@ mod seat;
 mod thumb;
 mod trigger;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::closing::Closing;

@@ -2,13 +2,14 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use haft_core::Grip;
 
-use super::axes::Axes;
+use super::axes::{Axes, sweep};
 use super::cloud::Cloud;
 use super::handle::{self, MIDDLE_OF_THE_RISER};
 use super::profile::Profile;
+use crate::geometry::mesh::bounds;
 use crate::geometry::numbers::{best_by, median, quantile, range};
 
 /// Slices of the length in which a string is looked for.
@@ -19,6 +20,10 @@ pub const THICKEST_CORD: f32 = 0.022;
 const FREE_AIR: f32 = 0.012;
 /// The least share of the slices in which a string runs free.
 const LEAST_FREE_SHARE: f32 = 0.3;
+/// A share of the bow's length. A thin thing this near to a line is on it. More lets a slender limb pass for a string.
+const IN_LINE: f32 = 0.004;
+/// A share of the bow's length. A line is tried only through thin things this far apart, as near ones aim it badly.
+const SHORTEST_BASELINE: f32 = 0.25;
 
 /// The straight line that a carved string follows, on an upright bow.
 #[derive(Clone, Copy, Debug)]
@@ -41,25 +46,11 @@ impl Cord {
     pub fn find(upright: &Cloud) -> Option<Self> {
         let [bottom, top] = upright.range(Vec3::Y);
         let length = top - bottom;
-        let mut spans = vec![Vec::new(); SPANS];
-        upright
-            .places()
-            .for_each(|at| spans[(((at.y - bottom) / length * SPANS as f32) as usize).min(SPANS - 1)].push(at));
-        let mut thin = Vec::new();
-        for points in &mut spans {
-            points.sort_unstable_by(|a, b| a.z.total_cmp(&b.z));
-            let bodies: Vec<_> = points.chunk_by(|a, b| b.z - a.z < FREE_AIR * length).collect();
-            for body in bodies.iter().filter(|body| 2 * body.len() < points.len()) {
-                let [low, high] = crate::geometry::mesh::bounds(body.iter().copied());
-                if (high - low).with_y(0.0).max_element() < THICKEST_CORD * length {
-                    thin.push(low.midpoint(high));
-                }
-            }
-        }
+        let thin = thin_things(upright, bottom, length);
         let in_line =
-            |cord: &Self| thin.iter().copied().filter(|&at| cord.distance(at) < 0.004 * length).collect::<Vec<_>>();
+            |cord: &Self| thin.iter().copied().filter(|&at| cord.distance(at) < IN_LINE * length).collect::<Vec<_>>();
         let pairs = thin.iter().flat_map(|&low| thin.iter().map(move |&high| Self { ends: [low, high] }));
-        let long = pairs.filter(|cord| cord.ends[1].y - cord.ends[0].y > 0.25 * length);
+        let long = pairs.filter(|cord| cord.ends[1].y - cord.ends[0].y > SHORTEST_BASELINE * length);
         let free = in_line(&best_by(long, |cord| in_line(cord).len() as f32)?);
         (free.len() as f32 >= LEAST_FREE_SHARE * SPANS as f32).then(|| Self::through(&free))
     }
@@ -68,21 +59,41 @@ impl Cord {
     fn through(points: &[Vec3]) -> Self {
         let centre = points.iter().sum::<Vec3>() / points.len() as f32;
         let trend: Vec3 = points.iter().map(|point| (point - centre) * (point.y - centre.y)).sum();
-        Self {
-            ends: range(points.iter().map(|point| point.y))
-                .map(|height| centre + trend / trend.y * (height - centre.y)),
+        let heights = range(points.iter().map(|point| point.y));
+        Self { ends: heights.map(|height| centre + trend / trend.y * (height - centre.y)) }
+    }
+}
+
+/// In each slice, the middle of every body that is no thicker than a cord and has less than half of its points.
+fn thin_things(upright: &Cloud, bottom: f32, length: f32) -> Vec<Vec3> {
+    let mut spans = vec![Vec::new(); SPANS];
+    for at in upright.places() {
+        let index = ((at.y - bottom) / length * SPANS as f32) as usize;
+        spans[index.min(SPANS - 1)].push(at);
+    }
+    let mut thin = Vec::new();
+    for points in &mut spans {
+        points.sort_unstable_by(|a, b| a.z.total_cmp(&b.z));
+        let bodies = points.chunk_by(|a, b| b.z - a.z < FREE_AIR * length);
+        for body in bodies.filter(|body| 2 * body.len() < points.len()) {
+            let [low, high] = bounds(body.iter().copied());
+            if (high - low).with_y(0.0).max_element() < THICKEST_CORD * length {
+                thin.push(low.midpoint(high));
+            }
         }
     }
+    thin
 }
 
 /// The limbs lie along the string, or from tip to tip, and the arrow flies from there towards the riser.
 pub fn axes(cloud: &Cloud) -> Axes {
+    /// The shares of the length in which a bow stands furthest from its string.
+    const BELLY: [f32; 2] = [0.35, 0.65];
+    /// What standing off by the whole length would count for. More never changes the answer, but doubts it less often.
+    const BELLY_WEIGHT: f32 = 5.0;
+
     let [first, second, third] = cloud.principal_axes();
-    let sweep =
-        (0..180).map(|step| Vec2::from_angle(PI * step as f32 / 180.0)).map(|turn| first * turn.x + second * turn.y);
-    let sparse = cloud.thinned(4);
-    let longest = best_by(sweep, |&way| sparse.extent(way)).unwrap_or(first);
-    let ends = [-1.0, 1.0].map(|end| best_by(cloud.places(), |at| end * at.dot(longest)).unwrap_or_default());
+    let ends = limb_tips(cloud, first, second);
     let chord = (ends[1] - ends[0]).reject_from_normalized(third).normalize_or(first);
     let rough = Axes::new(chord, third.cross(chord));
 
@@ -91,9 +102,21 @@ pub fn axes(cloud: &Cloud) -> Axes {
     let cord = Cord::find(&upright).unwrap_or(Cord { ends });
     let profile = Profile::of(&upright);
     let middle = cord.at(profile.bottom + profile.length / 2.0);
-    let belly = median(profile.between(0.35, 0.65).iter().map(|slice| slice.centre().z - middle.z)).unwrap_or(0.0);
+    let belly = median(profile.over(BELLY).iter().map(|slice| slice.centre().z - middle.z)).unwrap_or(0.0);
     let tip = rough.source_from_item() * (cord.ends[1] - cord.ends[0]).normalize_or(Vec3::Y);
-    Axes::new(tip, rough.side).with_side_evidence(5.0 * belly / profile.length).with_tip_as_filed()
+    Axes::new(tip, rough.side).with_side_evidence(BELLY_WEIGHT * belly / profile.length).with_tip_as_filed()
+}
+
+/// The two points furthest apart in the plane of `first` and `second`.
+fn limb_tips(cloud: &Cloud, first: Vec3, second: Vec3) -> [Vec3; 2] {
+    /// Directions tried, a degree apart.
+    const SWEEP: usize = 180;
+    /// One point in this many is used to try them, for speed.
+    const THINNING: usize = 4;
+
+    let sparse = cloud.thinned(THINNING);
+    let longest = best_by(sweep(first, second, PI, SWEEP), |&way| sparse.extent(way)).unwrap_or(first);
+    [-1.0, 1.0].map(|end| best_by(cloud.places(), |at| end * at.dot(longest)).unwrap_or_default())
 }
 
 /// The profile without the string, whose serving would otherwise pull the grip towards it.
@@ -105,10 +128,16 @@ pub fn stave(upright: &Cloud) -> Profile {
 }
 
 pub fn grip(stave: &Profile) -> Option<Grip> {
-    // A slice far deeper than the riser holds something that crosses it, such as a nocked arrow.
-    let usual = quantile(stave.between(0.4, 0.6).iter().map(|slice| slice.outer.size.y), 0.25)?;
+    /// The shares of the length that are riser.
+    const RISER: [f32; 2] = [0.4, 0.6];
+    /// The quantile of the depths there that is the riser's own. It is low, since what crosses it only adds depth.
+    const DEPTH_QUANTILE: f32 = 0.25;
+    /// A slice this many times as deep holds something that crosses the riser, such as a nocked arrow.
+    const CROSSED: f32 = 2.5;
+
+    let usual = quantile(stave.over(RISER).iter().map(|slice| slice.outer.size.y), DEPTH_QUANTILE)?;
     let mut riser = stave.clone();
-    riser.slices.retain(|slice| slice.outer.size.y < 2.5 * usual);
+    riser.slices.retain(|slice| slice.outer.size.y < CROSSED * usual);
     let mut grip = handle::on_shaft(&riser, &MIDDLE_OF_THE_RISER)?;
     // A carved riser swells and dips, but the hand stays square to the arrow.
     grip.axis = Vec3::Y;

@@ -2,20 +2,27 @@
 //!
 //! The shaft falls into stretches of even width and colour. Each is scored by the kind's rule.
 
+use std::ops::Range;
+
 use glam::{FloatExt, Vec3, Vec4};
 use haft_core::Grip;
 
 use super::profile::{Profile, SLICES, Slice, centre_line};
+use super::signs::{LEAST_SIZE, Ramp};
 use crate::geometry::numbers::{bell, best_by, median, ramp};
 
 /// Metres across four fingers.
 pub const HAND_WIDTH: f32 = 0.09;
+/// A hand is taken to cover no more than this share of the length, so that a tiny item still has room for one.
+const WIDEST_HAND: f32 = 0.25;
 /// A stretch ends where the width changes by this factor.
 const WIDTH_STEP: f32 = 1.3;
 /// Or where the look changes by this much.
 const LOOK_STEP: f32 = 0.13;
-/// Radians. A grip that slants less keeps the item's own axis, and one that slants more was measured wrongly.
-const SLANTS: std::ops::Range<f32> = 4_f32.to_radians()..30_f32.to_radians();
+/// Metres added to two widths before they are compared, so that a trifling change in a very thin part ends nothing.
+const WIDTH_PADDING: f32 = 1e-3;
+/// Slices either side with which each is smoothed. More hide a coarser wrap, and a wider collar with it.
+const SMOOTHING: usize = 2;
 
 /// Where on the length a kind is usually held.
 pub struct Habit {
@@ -27,14 +34,18 @@ pub struct Habit {
     pub wrap_latitude: f32,
 }
 
+/// Towards the butt, for a swing.
 pub const LOW_ON_THE_HAFT: Habit = Habit { place: 0.23, latitude: 0.2, wrap_latitude: 0.2 };
 /// Where a hanging arm meets a staff whose butt is on the ground.
 pub const WALKING_HOLD: Habit = Habit { place: 0.42, latitude: 0.25, wrap_latitude: 0.5 };
+/// Close to the middle, so that a bow's limbs balance.
 pub const MIDDLE_OF_THE_RISER: Habit = Habit { place: 0.5, latitude: 0.05, wrap_latitude: 0.1 };
 
+/// A run of slices of even width and colour.
 #[derive(Clone, Copy)]
 struct Stretch<'a> {
     slices: &'a [Slice],
+    /// A share of the length, as is its end.
     start: f32,
     end: f32,
     width: f32,
@@ -46,7 +57,7 @@ impl<'a> Stretch<'a> {
     fn round(slices: &'a [Slice], seed: usize) -> Self {
         let Slice { core, look, .. } = slices[seed];
         let is_alike = |slice: &&Slice| {
-            let ratios = (slice.core.size + 1e-3) / (core.size + 1e-3);
+            let ratios = (slice.core.size + WIDTH_PADDING) / (core.size + WIDTH_PADDING);
             ratios.max(ratios.recip()).max_element() < WIDTH_STEP && slice.look.distance(look) < LOOK_STEP
         };
         let before = slices[..seed].iter().rev().take_while(is_alike).count();
@@ -62,12 +73,22 @@ impl<'a> Stretch<'a> {
         }
     }
 
+    /// The one with the highest score, of those round each slice.
+    fn best(slices: &'a [Slice], score: impl Fn(&Self) -> f32) -> Option<Self> {
+        best_by((0..slices.len()).map(|seed| Self::round(slices, seed)), score)
+    }
+
     fn share(self) -> f32 {
         self.end - self.start
     }
 
     fn middle(self) -> f32 {
         self.start.midpoint(self.end)
+    }
+
+    /// From 0 to 1: how much of a hand, `hand` of the length wide, fits on it.
+    fn room(self, hand: f32) -> f32 {
+        ramp(self.share(), 0.0, hand)
     }
 
     /// The place nearest to `wanted` at which a hand, `hand` of the length wide, lies wholly on it.
@@ -81,7 +102,7 @@ impl<'a> Stretch<'a> {
 fn smoothed(profile: &Profile) -> Vec<Slice> {
     let slices = &profile.slices;
     let smooth = |index: usize| {
-        let near = &slices[index.saturating_sub(2)..(index + 3).min(slices.len())];
+        let near = &slices[index.saturating_sub(SMOOTHING)..(index + SMOOTHING + 1).min(slices.len())];
         let middle = |value: &dyn Fn(&Slice) -> f32| median(near.iter().map(value)).unwrap_or(0.0);
         let mut slice = slices[index];
         slice.core.size = [0, 1].map(|axis| middle(&|slice| slice.core.size[axis])).into();
@@ -92,60 +113,102 @@ fn smoothed(profile: &Profile) -> Vec<Slice> {
 }
 
 fn hand_share(profile: &Profile) -> f32 {
-    (HAND_WIDTH / profile.length).min(0.25)
+    (HAND_WIDTH / profile.length).min(WIDEST_HAND)
 }
 
 /// The narrow, round stretch behind the guard. On a long hilt the main hand is the upper one.
 pub fn on_hilt(profile: &Profile) -> Option<Grip> {
+    /// The share of the length, from the butt, in which a hilt is looked for.
+    const LONGEST_HILT: f32 = 0.5;
+    /// Hand widths of room that the hand is given at the hilt's upper end. More holds it further from the guard.
+    const HAND_ROOM: f32 = 1.5;
+
     let (slices, hand) = (smoothed(profile), hand_share(profile));
-    let hilt = &slices[..slices.partition_point(|slice| slice.along < 0.5)];
-    let widest =
-        |start: f32, end: f32| profile.between(start, end).iter().fold(0.0_f32, |most, it| most.max(it.outer.width()));
-    let score = |stretch: &Stretch| {
-        let roundness = median(stretch.slices.iter().map(|it| it.core.size.min_element() / it.core.width().max(1e-6)));
-        let guard = ramp(widest(stretch.end, stretch.end + 0.15) / stretch.width, 1.0, 1.8);
-        let room = ramp(stretch.share(), 0.0, hand);
-        room * (0.3 + ramp(roundness.unwrap_or(0.0), 0.15, 0.6))
-            * (0.5 + guard)
-            * bell((stretch.middle() - 0.18).max(0.0), 0.2)
-    };
-    let best = best_by((0..hilt.len()).map(|seed| Stretch::round(hilt, seed)), score)?;
-    Some(grip_on(profile, best, best.place_near(1.0, 1.5 * hand)))
+    let hilt = &slices[..slices.partition_point(|slice| slice.along < LONGEST_HILT)];
+    let best = Stretch::best(hilt, |stretch| hilt_score(profile, stretch))?;
+    Some(grip_on(profile, best, best.place_near(1.0, HAND_ROOM * hand)))
+}
+
+/// How much a stretch is like the handle of a blade.
+fn hilt_score(profile: &Profile, stretch: &Stretch) -> f32 {
+    /// Its thickness as a share of its width. A blade is flat, and a handle is not.
+    const ROUND: Ramp = Ramp { none: 0.15, full: 0.6 };
+    /// Added to that sign, so that a flat tang can still win. More makes roundness matter less.
+    const FLAT_CREDIT: f32 = 0.3;
+    /// The share of the length above it in which a guard is looked for.
+    const TO_GUARD: f32 = 0.15;
+    /// How many times as wide as the stretch the widest slice there is.
+    const GUARDED: Ramp = Ramp { none: 1.0, full: 1.8 };
+    /// Added to that sign, so that a knife with no guard can still win. More makes a guard matter less.
+    const UNGUARDED_CREDIT: f32 = 0.5;
+    /// The share of the length up to which its middle may lie at no cost.
+    const USUAL_PLACE: f32 = 0.18;
+    /// The share beyond that at which it scores about a third.
+    const LATITUDE: f32 = 0.2;
+
+    let roundness = |slice: &Slice| slice.core.size.min_element() / slice.core.width().max(LEAST_SIZE);
+    let round = ROUND.at(median(stretch.slices.iter().map(roundness)).unwrap_or(0.0));
+    let above = profile.between(stretch.end, stretch.end + TO_GUARD);
+    let widest_above = above.iter().map(|slice| slice.outer.width()).fold(0.0, f32::max);
+    let guarded = GUARDED.at(widest_above / stretch.width);
+    let low = bell((stretch.middle() - USUAL_PLACE).max(0.0), LATITUDE);
+    stretch.room(hand_share(profile)) * (FLAT_CREDIT + round) * (UNGUARDED_CREDIT + guarded) * low
 }
 
 /// The middle of the wrap, or else the plain stretch nearest to the habit.
 pub fn on_shaft(profile: &Profile, habit: &Habit) -> Option<Grip> {
+    /// The wrappedness, from 0 to 1, above which a stretch is held as a wrap.
+    const WRAPPED: f32 = 0.5;
+    /// Hand widths. A shorter wrap is held by its middle, and a longer one as near to the habit as it allows.
+    const LONG_WRAP: f32 = 3.0;
+    /// Hand widths of room that the hand is given, which keeps it off the ends of a stretch.
+    const HAND_ROOM: f32 = 1.2;
+    /// How many times as wide as the shaft a stretch is. A wrap is a little wider, and a head much wider.
+    const SLIM: Ramp = Ramp { none: 3.0, full: 1.7 };
+    /// Added to that sign, so that the other signs still choose where nothing is slim.
+    const STOUT_CREDIT: f32 = 0.01;
+
     let (slices, hand) = (smoothed(profile), hand_share(profile));
     let plain = profile.plain_slices();
     let shaft_width = median(plain.iter().map(|slice| slice.core.width()))?;
-    // A wrap looks unlike most of the shaft, and covers no great part of it.
-    let wrappedness = |stretch: &Stretch| {
-        let unlike =
-            plain.iter().filter(|slice| slice.look.truncate().distance(stretch.look.truncate()) > LOOK_STEP).count();
-        ramp(unlike as f32 / plain.len() as f32, 0.5, 0.65) * ramp(stretch.share(), 0.5 * hand, 0.9 * hand)
-    };
     let place = |stretch: &Stretch| {
-        let is_short_wrap = wrappedness(stretch) > 0.5 && stretch.share() < 3.0 * hand;
-        if is_short_wrap { stretch.middle() } else { stretch.place_near(habit.place, 1.2 * hand) }
+        let is_short_wrap = wrappedness(stretch, &plain, hand) > WRAPPED && stretch.share() < LONG_WRAP * hand;
+        if is_short_wrap { stretch.middle() } else { stretch.place_near(habit.place, HAND_ROOM * hand) }
     };
     let score = |stretch: &Stretch| {
-        let slimness = ramp(stretch.width / shaft_width, 3.0, 1.7) + 0.01;
-        let room = ramp(stretch.share(), 0.0, hand);
-        room * slimness
-            * (1.0 + wrappedness(stretch))
-            * bell(place(stretch) - habit.place, habit.latitude.lerp(habit.wrap_latitude, wrappedness(stretch)))
+        let slimness = SLIM.at(stretch.width / shaft_width) + STOUT_CREDIT;
+        let wrapped = wrappedness(stretch, &plain, hand);
+        let latitude = habit.latitude.lerp(habit.wrap_latitude, wrapped);
+        let usual = bell(place(stretch) - habit.place, latitude);
+        stretch.room(hand) * slimness * (1.0 + wrapped) * usual
     };
-    let best = best_by((0..slices.len()).map(|seed| Stretch::round(&slices, seed)), score)?;
+    let best = Stretch::best(&slices, score)?;
     Some(grip_on(profile, best, place(&best)))
+}
+
+/// From 0 to 1. A wrap looks unlike most of the `plain` shaft, and is long enough for a hand.
+fn wrappedness(stretch: &Stretch, plain: &[Slice], hand: f32) -> f32 {
+    /// The share of the plain slices that are of another colour.
+    const UNLIKE_MOST: Ramp = Ramp { none: 0.5, full: 0.65 };
+    /// Hand widths. Anything shorter is a band or a collar.
+    const LONG_ENOUGH: Ramp = Ramp { none: 0.5, full: 0.9 };
+
+    let is_unlike = |slice: &&Slice| slice.look.truncate().distance(stretch.look.truncate()) > LOOK_STEP;
+    let unlike = plain.iter().filter(is_unlike).count() as f32 / plain.len() as f32;
+    UNLIKE_MOST.at(unlike) * ramp(stretch.share(), LONG_ENOUGH.none * hand, LONG_ENOUGH.full * hand)
 }
 
 /// The start and end, as shares of the length, of the longest even stretch that is not a wrap or a head.
 pub fn plain_shaft(profile: &Profile) -> [f32; 2] {
+    /// Slices left off each end of it, which may hold the edge of a fitting.
+    const INSET: f32 = 1.5;
+    /// The most of it that is left off each end, so that a short stretch keeps its middle half.
+    const MOST_INSET: f32 = 0.25;
+
     let slices = smoothed(profile);
-    let longest = best_by((0..slices.len()).map(|seed| Stretch::round(&slices, seed)), |stretch| stretch.share());
-    // Its end slices may hold the edge of a fitting.
-    let inset = |stretch: Stretch| (1.5 / SLICES as f32).min(stretch.share() / 4.0);
-    longest.map_or([0.0, 1.0], |stretch| [stretch.start + inset(stretch), stretch.end - inset(stretch)])
+    let Some(longest) = Stretch::best(&slices, |stretch| stretch.share()) else { return [0.0, 1.0] };
+    let inset = (INSET / SLICES as f32).min(MOST_INSET * longest.share());
+    [longest.start + inset, longest.end - inset]
 }
 
 /// The grip at a given share of the length.
@@ -156,16 +219,30 @@ pub fn at(profile: &Profile, along: f32) -> Option<Grip> {
 }
 
 fn grip_on(profile: &Profile, stretch: Stretch, along: f32) -> Grip {
+    /// Hand widths either side of the grip whose slices give its centre: a little more than the hand covers.
+    const CENTRING: f32 = 0.6;
+
     let (height, hand) = (profile.bottom + along * profile.length, hand_share(profile));
     let size = |axis: usize| median(stretch.slices.iter().map(|slice| slice.core.size[axis])).unwrap_or(0.0);
-    let room = (2.0 * (along - stretch.start).min(stretch.end - along)).max(stretch.share().min(hand));
+    let to_nearer_end = (along - stretch.start).min(stretch.end - along);
+    let room = (2.0 * to_nearer_end).max(stretch.share().min(hand));
     let mut grip = Grip::new(size(0), size(1), room * profile.length);
-    grip.point = profile.centre_near(height, 0.6 * hand * profile.length);
-    let under_hand: Vec<_> =
-        stretch.slices.iter().copied().filter(|slice| (slice.along - along).abs() < 0.7 * hand).collect();
-    let line = centre_line(&under_hand);
-    if under_hand.len() >= 6 && SLANTS.contains(&line.angle_between(Vec3::Y)) {
-        grip.axis = line;
-    }
+    grip.point = profile.centre_near(height, CENTRING * hand * profile.length);
+    grip.axis = slanted_axis(stretch, along, hand).unwrap_or(grip.axis);
     grip
+}
+
+/// The line of the handle under the hand, if that is surely not the item's own axis.
+fn slanted_axis(stretch: Stretch, along: f32, hand: f32) -> Option<Vec3> {
+    /// Hand widths either side of the grip whose slices give its line.
+    const UNDER_HAND: f32 = 0.7;
+    /// Fewer slices than this give no line worth trusting.
+    const FEWEST_SLICES: usize = 6;
+    /// Radians. A grip that slants less keeps the item's own axis, and one that slants more was measured wrongly.
+    const SLANTS: Range<f32> = 4_f32.to_radians()..30_f32.to_radians();
+
+    let is_under_hand = |slice: &Slice| (slice.along - along).abs() < UNDER_HAND * hand;
+    let under_hand: Vec<_> = stretch.slices.iter().copied().filter(is_under_hand).collect();
+    let line = centre_line(&under_hand);
+    (under_hand.len() >= FEWEST_SLICES && SLANTS.contains(&line.angle_between(Vec3::Y))).then_some(line)
 }

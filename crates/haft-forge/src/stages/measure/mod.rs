@@ -9,6 +9,7 @@ pub mod profile;
 pub mod section;
 mod shaft;
 mod shield;
+mod signs;
 pub mod sockets;
 mod tome;
 
@@ -19,16 +20,23 @@ use self::axes::Axes;
 use self::cloud::Cloud;
 use self::profile::{Profile, median_centre};
 use crate::geometry::mesh::{Mesh, at_corners, bounds};
-use crate::geometry::numbers::median;
+use crate::geometry::numbers::{median, quantile};
 use crate::geometry::source::Source;
 use crate::geometry::trace::Tracer;
 use crate::spec::{GripPlace, Spec};
 
 /// Metres of an arrow, from its nock, that the fingers close round.
 const NOCK_LENGTH: f32 = 0.02;
-
+/// Metres either side of a quiver's middle over which its centre is taken, so that one strap does not move it.
+const QUIVER_WAIST: f32 = 0.05;
 /// Metres. A grip wider than this was probably found in the wrong place.
 const WIDEST_GRIP: f32 = 0.1;
+/// Metres either side of a given place along a gun in which its grip is looked for.
+const GUN_BAND: f32 = 0.01;
+/// The quantile of the heights there that is taken to be on the grip, which hangs below the rest.
+const GUN_UNDERSIDE: f32 = 0.25;
+/// Metres along a grip, either way, within which triangles are kept: a little more than its rays span.
+const NEAR_GRIP: f32 = 1.1 * section::SPAN;
 
 pub struct Measured {
     pub item_from_source: Affine3A,
@@ -50,14 +58,14 @@ pub fn measure(source: &Source, spec: &Spec) -> Measured {
 
     // The rules know how large a hand is, so they work in metres.
     let in_metres = Affine3A::from_scale(Vec3::splat(length.unwrap_or(filed_length) / filed_length));
-    let axes = find_axes(&cloud.moved(in_metres * Affine3A::from_translation(-cloud.centre())), spec.kind);
-    let axes = axes.overruled(spec.tip, spec.side);
+    let centring = Affine3A::from_translation(-cloud.centre());
+    let axes = find_axes(&cloud.moved(in_metres * centring), spec.kind).overruled(spec.tip, spec.side);
     doubts.extend(doubts_about(axes));
 
-    let turn = Affine3A::from_mat3(axes.source_from_item().transpose()) * Affine3A::from_translation(-cloud.centre());
+    let turn = Affine3A::from_mat3(axes.source_from_item().transpose()) * centring;
     let [low, high] = bounds(source.shape.positions.iter().map(|&position| turn.transform_point3(position)));
-    let upright_from_source =
-        Affine3A::from_scale(Vec3::splat(length.map_or(1.0, |it| it / (high - low).max_element()))) * turn;
+    let scale = length.map_or(1.0, |length| length / (high - low).max_element());
+    let upright_from_source = Affine3A::from_scale(Vec3::splat(scale)) * turn;
     let upright = cloud.moved(upright_from_source);
 
     let slices = profile(&upright, spec.kind);
@@ -148,10 +156,12 @@ fn find_grip(upright: &Cloud, profile: &Profile, upright_from_source: Affine3A, 
         Kind::Tome => Some(tome::grip(upright)),
         Kind::Shield => Some(shield::grip(upright)),
         Kind::Arrow => {
-            Some(notional(profile, median_centre(profile.plain_slices().iter()).with_y(profile.bottom), NOCK_LENGTH))
+            let nock = median_centre(profile.plain_slices().iter()).with_y(profile.bottom);
+            Some(notional(profile, nock, NOCK_LENGTH))
         }
         Kind::Quiver => {
-            Some(notional(profile, profile.centre_near(profile.bottom + profile.length / 2.0, 0.05), profile.length))
+            let middle = profile.centre_near(profile.bottom + profile.length / 2.0, QUIVER_WAIST);
+            Some(notional(profile, middle, profile.length))
         }
         _ => handle::on_shaft(profile, &handle::LOW_ON_THE_HAFT),
     };
@@ -189,8 +199,8 @@ fn grip_at(upright: &Cloud, profile: &Profile, kind: Kind, height: f32, point: O
     match kind {
         Kind::Tome | Kind::Shield | Kind::Arrow | Kind::Quiver => None,
         Kind::Gun => {
-            let underside = upright.places().filter(|at| (at.z - height).abs() < 0.01).map(|at| at.y);
-            let low = crate::geometry::numbers::quantile(underside, 0.25).map(|y| Vec3::new(0.0, y, height));
+            let band = upright.places().filter(|at| (at.z - height).abs() < GUN_BAND);
+            let low = quantile(band.map(|at| at.y), GUN_UNDERSIDE).map(|y| Vec3::new(0.0, y, height));
             gun::grip_near(upright, point.or(low)?)
         }
         _ => handle::at(profile, (height - profile.bottom) / profile.length),
@@ -212,7 +222,7 @@ fn near_grip(shape: &Mesh, upright_from_source: Affine3A, grip: &Grip) -> Mesh {
         shape.positions.iter().map(|&position| upright_from_source.transform_point3(position)).collect();
     let is_near = |&corners: &[u32; 3]| {
         let along = Vec3::from(at_corners(&positions, corners).map(|corner| (corner - grip.point).dot(grip.axis)));
-        along.min_element() < 1.1 * section::SPAN && along.max_element() > -1.1 * section::SPAN
+        along.min_element() < NEAR_GRIP && along.max_element() > -NEAR_GRIP
     };
     Mesh::compacted(&positions, shape.triangles.iter().copied().filter(is_near).collect()).0
 }

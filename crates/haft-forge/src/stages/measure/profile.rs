@@ -3,12 +3,36 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 use haft_core::Kind;
 
-use super::cloud::{Cloud, Point};
+use super::cloud::{Cloud, Point, mean_look};
+use crate::geometry::mesh::bounds;
 use crate::geometry::numbers::{best_by, median, quantile, ramp};
 
+/// Slices in the length: about a centimetre each on a sword. More see finer fittings, with fewer points in each.
 pub const SLICES: usize = 128;
 /// Metres. Air this wide parts a guard or a string from the handle.
 const AIR_GAP: f32 = 0.012;
+/// The quantile of the slices' widths that is the shaft's. It is below the median, as a head may be half the length.
+const SHAFT_QUANTILE: f32 = 0.35;
+/// A slice up to this many times as wide as that is still plain, which allows for a taper or a wrap.
+const PLAIN_WIDTH: f32 = 1.5;
+/// A slope is taken only between slices at least this share of them apart, since near ones give wild slopes.
+const SHORTEST_BASELINE: f32 = 0.125;
+/// Metres added to the way from one slice to the next, so that at the bottom, where they are one, it is not zero.
+const LEAST_RISE: f32 = 1e-9;
+
+/// How to read one figure from each end of a profile, so as to compare them.
+#[derive(Clone, Copy)]
+pub struct Ends {
+    /// The shares of the length, in from the end, between which slices are read.
+    pub stretch: [f32; 2],
+    /// Which of their figures is taken: 0.5 for the median, and 1 for the greatest.
+    pub quantile: f32,
+}
+
+/// The same shares of the length, from the other end.
+pub fn mirrored([start, end]: [f32; 2]) -> [f32; 2] {
+    [1.0 - end, 1.0 - start]
+}
 
 /// A box in X and Z.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +43,7 @@ pub struct Rectangle {
 
 impl Rectangle {
     fn round(points: &[Point]) -> Self {
-        let [low, high] = crate::geometry::mesh::bounds(points.iter().map(|point| point.at)).map(Vec3::xz);
+        let [low, high] = bounds(points.iter().map(|point| point.at)).map(Vec3::xz);
         Self { centre: low.midpoint(high), size: high - low }
     }
 
@@ -64,18 +88,20 @@ impl Profile {
         let length = (top - bottom).max(f32::MIN_POSITIVE);
         let mut bins = vec![Vec::new(); SLICES];
         for &point in &upright.0 {
-            bins[(((point.at.y - bottom) / length * SLICES as f32) as usize).min(SLICES - 1)].push(point);
+            let index = ((point.at.y - bottom) / length * SLICES as f32) as usize;
+            bins[index.min(SLICES - 1)].push(point);
         }
         let slice = |(index, mut points): (usize, Vec<Point>)| {
             points.sort_unstable_by(|a, b| a.at.z.total_cmp(&b.at.z));
-            let core = best_by(points.chunk_by(|a, b| b.at.z - a.at.z < AIR_GAP), |body| body.len() as f32)?;
+            let bodies = points.chunk_by(|a, b| b.at.z - a.at.z < AIR_GAP);
+            let core = best_by(bodies, |body| body.len() as f32)?;
             let along = (index as f32 + 0.5) / SLICES as f32;
             Some(Slice {
                 height: bottom + along * length,
                 along,
                 outer: Rectangle::round(&points),
                 core: Rectangle::round(core),
-                look: core.iter().map(|point| point.look).sum::<Vec4>() / core.len() as f32,
+                look: mean_look(core),
                 area: points.len() as f32 / upright.0.len() as f32,
             })
         };
@@ -90,14 +116,15 @@ impl Profile {
     /// The slice nearest to a height.
     pub fn slice_at(&self, height: f32) -> &Slice {
         let half = self.length / (2 * SLICES) as f32;
-        &self.slices[self.slices.partition_point(|slice| slice.height + half < height).min(self.slices.len() - 1)]
+        let index = self.slices.partition_point(|slice| slice.height + half < height);
+        &self.slices[index.min(self.slices.len() - 1)]
     }
 
     /// The centre of the main body at a height, which moves smoothly from slice to slice.
     pub fn centre_at(&self, height: f32) -> Vec3 {
         let above = self.slices.partition_point(|slice| slice.height < height).min(self.slices.len() - 1);
         let [low, high] = [above.saturating_sub(1), above].map(|index| self.slices[index].centre());
-        low.lerp(high, ramp(height, low.y, high.y + 1e-9)).with_y(height)
+        low.lerp(high, ramp(height, low.y, high.y + LEAST_RISE)).with_y(height)
     }
 
     /// The slices between two shares of the length.
@@ -106,16 +133,21 @@ impl Profile {
         &self.slices[place(start)..place(end)]
     }
 
-    /// A quantile of `value` over a stretch, and then over its mirror image at the other end.
-    pub fn at_both_ends(&self, [start, end]: [f32; 2], share: f32, value: impl Fn(&Slice) -> f32) -> [f32; 2] {
-        let stretches = [self.between(start, end), self.between(1.0 - end, 1.0 - start)];
-        stretches.map(|slices| quantile(slices.iter().map(&value), share).unwrap_or(0.0))
+    /// As [`Profile::between`], for a pair of shares.
+    pub fn over(&self, [start, end]: [f32; 2]) -> &[Slice] {
+        self.between(start, end)
+    }
+
+    /// `value` at the bottom, and then at the top.
+    pub fn at_both_ends(&self, ends: Ends, value: impl Fn(&Slice) -> f32) -> [f32; 2] {
+        let figure = |stretch| quantile(self.over(stretch).iter().map(&value), ends.quantile).unwrap_or(0.0);
+        [ends.stretch, mirrored(ends.stretch)].map(figure)
     }
 
     /// The slices of ordinary width: a shaft without its head, or a blade without its guard.
     pub fn plain_slices(&self) -> Vec<Slice> {
-        let usual = quantile(self.slices.iter().map(|slice| slice.outer.width()), 0.35).unwrap_or(0.0);
-        self.slices.iter().copied().filter(|slice| slice.outer.width() <= 1.5 * usual).collect()
+        let usual = quantile(self.slices.iter().map(|slice| slice.outer.width()), SHAFT_QUANTILE).unwrap_or(0.0);
+        self.slices.iter().copied().filter(|slice| slice.outer.width() <= PLAIN_WIDTH * usual).collect()
     }
 
     /// The centre of the main body about `height`, by the slices within `reach` of it.
@@ -132,10 +164,11 @@ pub fn median_centre<'a>(slices: impl Iterator<Item = &'a Slice> + Clone) -> Vec
 
 /// The direction of the line through the slices' centres. As the median of many slopes, it ignores a step or a hook.
 pub fn centre_line(slices: &[Slice]) -> Vec3 {
-    let shortest = (slices.len() / 8).max(1);
+    let shortest = ((SHORTEST_BASELINE * slices.len() as f32) as usize).max(1);
     let pairs = || (shortest..slices.len()).flat_map(|gap| slices.iter().zip(&slices[gap..]));
     let slope = |axis: usize| {
-        median(pairs().map(|(a, b)| (b.core.centre[axis] - a.core.centre[axis]) / (b.height - a.height))).unwrap_or(0.0)
+        let of_pair = |(a, b): (&Slice, &Slice)| (b.core.centre[axis] - a.core.centre[axis]) / (b.height - a.height);
+        median(pairs().map(of_pair)).unwrap_or(0.0)
     };
     Vec3::new(slope(0), 1.0, slope(1)).normalize()
 }

@@ -10,15 +10,26 @@ use crate::geometry::trace::{Hit, Ray, Tracer};
 
 /// Metres either side of the centre, along the grip, over which measurements are taken and their median kept.
 pub const SPAN: f32 = 0.01;
+/// Measurements in that span. Their median passes over a stud or a groove that fewer than half of them meet.
 const STATIONS: usize = 9;
 /// Metres. Nothing further from a grip's centre is part of it.
 const REACH: f32 = 0.25;
 /// Metres. Less air than this lies between a wrap and its tang; more, and a finger may fit.
 const SNUG: f32 = 0.004;
+/// Metres. Hits closer than this that face the same way are one: a ray through an edge meets both its triangles.
+const SAME_HIT: f32 = 1e-6;
+/// A wall on the other side, up to this many times as far as the nearest, is the same hollow handle's.
+const FURTHEST_OPPOSITE_WALL: f32 = 3.0;
+/// The share of the way to the middle that each step moves a grip. They shorten, so as not to swing to and fro.
+const CENTRING_STEPS: [f32; 8] = [1.0, 1.0, 0.6, 0.6, 0.6, 0.4, 0.4, 0.4];
 
-/// Metres. The rings of a grip's surface cover the largest hand, with its thumb laid along the shaft.
+/// Metres between the rings of a grip's surface: a quarter of a finger's width.
 const RING_SPACING: f32 = 0.005;
+/// Rings above the centre, and below it. They cover the largest hand, with its thumb laid along the shaft.
 const RINGS_EACH_WAY: i32 = 24;
+/// Spacings from a ring at which it is measured. It takes the most, so that a thin guard cannot fall between two.
+const RING_BAND: [f32; 3] = [-1.0 / 3.0, 0.0, 1.0 / 3.0];
+/// Radii in each ring. More follow a square handle's corners better, and make the sockets file longer.
 const SPOKES: usize = 24;
 /// Metres from a grip's axis. No part of a hand is further.
 const FINGER_REACH: f32 = 0.16;
@@ -65,11 +76,13 @@ impl Section {
 
 /// Moves a grip to the middle of what it lies in, and gives it that size. Where it lies in nothing it becomes notional.
 pub fn centre(grip: &mut Grip, tracer: &Tracer) {
-    // On a twisted handle each move changes what the rays meet, so the steps shorten and the best place is kept.
+    // On a twisted handle each move changes what the rays meet, so the best place is kept.
     let mut best = (f32::INFINITY, grip.point);
-    for step in [1.0, 1.0, 0.6, 0.6, 0.6, 0.4, 0.4, 0.4] {
+    for step in CENTRING_STEPS {
         let Some(offset) = Section::of(grip, tracer).map(|section| section.offset(grip)) else { break };
-        best = if offset.length() < best.0 { (offset.length(), grip.point) } else { best };
+        if offset.length() < best.0 {
+            best = (offset.length(), grip.point);
+        }
         grip.point += offset * step;
     }
     grip.point = best.1;
@@ -82,23 +95,22 @@ pub fn survey(grip: &mut Grip, tracer: &Tracer) {
     let item_from_grip = grip.item_from_grip();
     let radius = |height: f32, turn: f32| {
         let outwards = item_from_grip.transform_vector3(Quat::from_rotation_y(turn) * Vec3::Z);
-        let hits = tracer.all_hits(Ray::through(item_from_grip.transform_point3(Vec3::Y * height), outwards, REACH));
+        let on_axis = item_from_grip.transform_point3(Vec3::Y * height);
+        let hits = tracer.all_hits(Ray::through(on_axis, outwards, REACH));
         let body = if grip.form == GripForm::Spine { outermost(&hits) } else { solid(&hits) };
         body.filter(|body| body[0] < SNUG).map_or(0.0, |body| body[1].clamp(0.0, FINGER_REACH))
     };
-    let ring = |ring: i32| {
-        // The most within the ring's band, so that a thin guard cannot fall between two.
-        let most = |turn| {
-            [-1.0, 0.0, 1.0]
-                .map(|third| radius((ring as f32 + third / 3.0) * RING_SPACING, turn))
-                .into_iter()
-                .fold(0.0, f32::max)
-        };
-        (0..SPOKES).map(|spoke| (most(TAU * spoke as f32 / SPOKES as f32) / GripSurface::UNIT).round() as u16).collect()
+    let recorded = |ring: i32, spoke: usize| {
+        let turn = TAU * spoke as f32 / SPOKES as f32;
+        let radii = RING_BAND.map(|offset| radius((ring as f32 + offset) * RING_SPACING, turn));
+        let most = radii.into_iter().fold(0.0, f32::max);
+        (most / GripSurface::UNIT).round() as u16
     };
+    let ring = |ring: i32| (0..SPOKES).map(|spoke| recorded(ring, spoke)).collect();
     let rings = || (-RINGS_EACH_WAY..=RINGS_EACH_WAY).map(ring).collect();
     grip.surface = (grip.form != GripForm::Notional).then(|| GripSurface::new(RING_SPACING, rings()));
 }
+
 fn resize(grip: &mut Grip, tracer: &Tracer) {
     match Section::of(grip, tracer) {
         Some(section) => [grip.thickness, grip.depth] = section.size(),
@@ -112,14 +124,25 @@ fn outermost(hits: &[Hit]) -> Option<[f32; 2]> {
 
 /// The body that the ray's origin is in or nearest to, however many overlapping parts make it up.
 fn solid(hits: &[Hit]) -> Option<[f32; 2]> {
-    let (mut bodies, mut depth) = (Vec::<[f32; 2]>::new(), 0);
+    let bodies = bodies(hits);
+    let gap = |body: &[f32; 2]| body[0].max(-body[1]);
+    let nearest = best_by(bodies.iter().copied(), |body| -gap(body))?;
+    // In a hollow handle there is a wall about as near on the other side.
+    let is_in_air = gap(&nearest) > 0.0;
+    let is_opposite =
+        |body: &[f32; 2]| body[0] * nearest[0] < 0.0 && gap(body) < FURTHEST_OPPOSITE_WALL * gap(&nearest);
+    let opposite = bodies.iter().find(|body| is_in_air && is_opposite(body));
+    Some(opposite.map_or(nearest, |other| [nearest[0].min(other[0]), nearest[1].max(other[1])]))
+}
+
+/// Where a ray enters and leaves each body. Parts that overlap or fit snugly are one.
+fn bodies(hits: &[Hit]) -> Vec<[f32; 2]> {
+    let mut bodies = Vec::<[f32; 2]>::new();
+    let mut depth = 0;
     let mut previous: Option<&Hit> = None;
     for hit in hits {
-        // A ray through an edge meets both its triangles.
-        if previous
-            .replace(hit)
-            .is_some_and(|last| last.is_entry == hit.is_entry && hit.distance - last.distance < 1e-6)
-        {
+        let is_same = |last: &Hit| last.is_entry == hit.is_entry && hit.distance - last.distance < SAME_HIT;
+        if previous.replace(hit).is_some_and(is_same) {
             continue;
         }
         match bodies.last_mut() {
@@ -128,10 +151,5 @@ fn solid(hits: &[Hit]) -> Option<[f32; 2]> {
         }
         depth = if hit.is_entry { depth + 1 } else { (depth - 1).max(0) };
     }
-    let gap = |body: &[f32; 2]| body[0].max(-body[1]);
-    let nearest = best_by(bodies.iter().copied(), |body| -gap(body))?;
-    // In a hollow handle there is a wall about as near on the other side.
-    let opposite =
-        bodies.iter().find(|body| gap(&nearest) > 0.0 && body[0] * nearest[0] < 0.0 && gap(body) < 3.0 * gap(&nearest));
-    Some(opposite.map_or(nearest, |other| [nearest[0].min(other[0]), nearest[1].max(other[1])]))
+    bodies
 }
