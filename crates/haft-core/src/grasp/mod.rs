@@ -99,7 +99,7 @@ impl Hold {
             Clasp::Trigger => {
                 let grip_from_item = hold.grip.item_from_grip().inverse();
                 let measured = item.sockets.get("trigger").map(|&point| grip_from_item.transform_point3(point));
-                hold.trigger = Some(measured.unwrap_or(USUAL_TRIGGER + Vec3::Z * hold.grip.depth / 2.0));
+                hold.trigger = Some(measured.unwrap_or(USUAL_TRIGGER.with_z(hold.grip.depth / 2.0 + USUAL_TRIGGER.z)));
             }
             Clasp::Cradle => (hold.roll, hold.thumb) = (CRADLE_ROLL, ThumbPlace::Along),
             Clasp::Fist => {}
