@@ -174,7 +174,7 @@ fn an_item_shadows_a_wall_once_asked_if_the_suns_map_is_fine_enough() {
     let pistol = range.spawn((bevy_haft::ItemModel("pistol".into()), place, Viewmodel, ChildOf(camera)));
     range.until(|game| !game.meshes(pistol).is_empty());
     let sun = range.sun();
-    range.entity(sun).insert(Transform::from_xyz(0.4, -0.2, 1.0).looking_at(Vec3::ZERO, Vec3::Y));
+    range.entity(sun).insert(Transform::from_xyz(0.4, 0.1, 1.0).looking_at(Vec3::ZERO, Vec3::Y));
     // One cascade over Bevy's usual 150 m has texels wider than a pistol.
     let shadows = [150.0, 4.0].map(|maximum_distance| {
         let cascades = bevy::light::CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance, ..default() };
