@@ -1,4 +1,4 @@
-//! What the files in an output folder are called, and how an item's data tell its GLB from another.
+//! What the files in an output folder are called, and how Haft knows its own again.
 
 pub const CATALOGUE: &str = "catalogue.json";
 pub const PAGE: &str = "index.html";
@@ -30,7 +30,7 @@ pub fn is_item_name(name: &str) -> bool {
     !(name.is_empty() || name.starts_with('.') || name.ends_with(['.', ' ']) || has_bad_letter || is_taken)
 }
 
-/// What an item's data say of its GLB's bytes.
-pub fn checksum(glb: &[u8]) -> String {
-    blake3::hash(glb).to_hex()[..16].to_owned()
+/// Short enough to keep beside what Haft wrote, so as to tell later whether it has been changed.
+pub fn checksum(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..16].to_owned()
 }

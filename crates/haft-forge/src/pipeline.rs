@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use haft_core::{Item, Kind};
+use haft_io::Stamp;
 
 use crate::geometry::trace::Tracer;
 use crate::names::Suffix;
@@ -11,7 +12,7 @@ use crate::stages::export::{Exported, export};
 use crate::stages::frame::{Framed, frame};
 use crate::stages::low::Low;
 use crate::stages::measure::{measure, section};
-use crate::stages::recipe::{Recipe, Stamp};
+use crate::stages::recipe::Recipe;
 use crate::stages::{import, proof};
 use crate::{Error, Figures, Report, Spec, Stage};
 
@@ -65,11 +66,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
     let mut warnings = imported.warnings;
 
     on_stage(Stage::Clean);
-    let (source, inputs) = rayon::join(
-        || import::prepare(imported.model, spec),
-        || imported.files.iter().map(|path| Stamp::of(path)).collect(),
-    );
-    let mut source = source?;
+    let mut source = import::prepare(imported.model, spec)?;
 
     on_stage(Stage::Measure);
     let measured = measure(&source, spec);
@@ -109,7 +106,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
     };
     let sheet = proof::sheet(reloaded, &item, &profile, &figures, &warnings, budget.is_draft);
     files.push((Suffix::PROOF.after(&item.name), sheet.to_png()));
-    Ok(Forged { item, figures, warnings, files, inputs })
+    Ok(Forged { item, figures, warnings, files, inputs: imported.stamps })
 }
 
 fn short_arrow_warning(item: &Item) -> Option<String> {

@@ -8,7 +8,7 @@ use std::{fs, io};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Fault;
-use crate::limits;
+use crate::{Stamp, limits};
 
 /// Where exporters and asset shops leave textures, from the model's folder.
 const USUAL_FOLDERS: [&str; 3] = [".", "textures", "../textures"];
@@ -30,11 +30,12 @@ const SIGNATURES: [(&[u8], &[&str]); 7] = [
 pub(crate) struct Files {
     model: PathBuf,
     touched: RefCell<Vec<PathBuf>>,
+    stamps: RefCell<Vec<Stamp>>,
 }
 
 impl Files {
     pub fn beside(model: &Path) -> Self {
-        Self { model: model.to_owned(), touched: RefCell::new(vec![model.to_owned()]) }
+        Self { model: model.to_owned(), touched: RefCell::new(vec![model.to_owned()]), stamps: RefCell::default() }
     }
 
     pub fn extension(&self) -> String {
@@ -46,7 +47,7 @@ impl Files {
     }
 
     pub fn read_model(&self) -> Result<Vec<u8>, Fault> {
-        read_within_limit(&self.model).map_err(|error| Fault::new(error, "check the path and the file"))
+        self.read(&self.model).map_err(|error| Fault::new(error, "check the path and the file"))
     }
 
     /// Reads a file as the model names it, which may be by a path on the machine that saved the model.
@@ -58,19 +59,35 @@ impl Files {
         // On Windows, only asking after a share on the artist's network would contact it, and wait.
         let as_named = Some(reference.clone()).filter(|path| !path.to_string_lossy().starts_with("//"));
         for candidate in as_named.into_iter().chain(nearby) {
-            let found = locate(&folder.join(&candidate));
-            self.touched.borrow_mut().push(found.clone().unwrap_or_else(|| folder.join(candidate)));
-            if let Some(path) = found {
-                let bytes = read_within_limit(&path)?;
-                let is_pointer = bytes.starts_with(LFS_POINTER);
-                return if is_pointer {
-                    Err(io::Error::other("it is a Git LFS pointer, so run `git lfs pull`"))
-                } else {
-                    Ok(bytes)
-                };
+            let wanted = folder.join(candidate);
+            let found = locate(&wanted);
+            self.touched.borrow_mut().push(found.as_ref().unwrap_or(&wanted).clone());
+            let Some(path) = found else {
+                self.stamps.borrow_mut().push(Stamp::before_reading(&wanted).having_read(None));
+                continue;
+            };
+            let bytes = self.read(&path)?;
+            if bytes.starts_with(LFS_POINTER) {
+                return Err(io::Error::other("it is a Git LFS pointer, so run `git lfs pull`"));
             }
+            return Ok(bytes);
         }
         Err(io::Error::new(io::ErrorKind::NotFound, "no such file"))
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let stamp = Stamp::before_reading(path);
+        let bytes = read_within_limit(path);
+        self.stamps.borrow_mut().push(stamp.having_read(bytes.as_deref().ok()));
+        bytes
+    }
+
+    /// A file that changed between two readings has two, which can never both be current.
+    pub fn take_stamps(&self) -> Vec<Stamp> {
+        let mut stamps = self.stamps.take();
+        stamps.sort();
+        stamps.dedup();
+        stamps
     }
 
     pub fn into_touched(self) -> Vec<PathBuf> {

@@ -2,12 +2,13 @@
 
 use std::io::Cursor;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+use image::{ImageFormat, ImageReader};
 
 use crate::limits::TEXTURE_SIDE;
 
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20";
+/// PNG's own keyword for the text that names what made a picture.
+const SOFTWARE: &str = "Software";
 
 /// An RGBA picture, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,17 +48,40 @@ impl Image {
 
     /// Encodes it as a PNG, with an alpha channel only if that says something.
     pub fn to_png(&self) -> Vec<u8> {
-        let mut png = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Paeth);
-        let (width, height) = (self.width as u32, self.height as u32);
-        let written = if self.texels.iter().all(|texel| texel[3] == u8::MAX) {
+        self.encode_png(None).expect("a picture with texels can be written to memory")
+    }
+
+    /// As [`Image::to_png`], naming the software that made it. The name must be ASCII.
+    pub fn to_signed_png(&self, software: &str) -> Vec<u8> {
+        self.encode_png(Some(software)).expect("a picture with texels and an ASCII name can be written to memory")
+    }
+
+    /// A PNG's picture, and the software that it names. `None` if the bytes are not a sound PNG.
+    pub fn from_signed_png(bytes: &[u8]) -> Option<(Self, Option<String>)> {
+        let header = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+        let software = header.info().uncompressed_latin1_text.iter().find(|text| text.keyword == SOFTWARE);
+        Some((Self::decode(bytes, "").ok()?, software.map(|software| software.text.clone())))
+    }
+
+    fn encode_png(&self, software: Option<&str>) -> Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Paeth);
+        if let Some(software) = software {
+            encoder.add_text_chunk(SOFTWARE.to_owned(), software.to_owned())?;
+        }
+        let is_opaque = self.texels.iter().all(|texel| texel[3] == u8::MAX);
+        encoder.set_color(if is_opaque { png::ColorType::Rgb } else { png::ColorType::Rgba });
+        let mut writer = encoder.write_header()?;
+        if is_opaque {
             let rgb: Vec<[u8; 3]> = self.texels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-            encoder.write_image(rgb.as_flattened(), width, height, ExtendedColorType::Rgb8)
+            writer.write_image_data(rgb.as_flattened())?;
         } else {
-            encoder.write_image(self.texels.as_flattened(), width, height, ExtendedColorType::Rgba8)
-        };
-        written.expect("a picture with texels can be written to memory");
-        png
+            writer.write_image_data(self.texels.as_flattened())?;
+        }
+        writer.finish()?;
+        Ok(bytes)
     }
 
     pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Self, Box<dyn std::error::Error>> {

@@ -15,6 +15,7 @@ mod limits;
 mod material;
 mod model;
 mod ply;
+mod stamp;
 mod stl;
 mod textures;
 
@@ -33,6 +34,7 @@ pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;
 pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};
 pub use crate::model::{Bone, Model, Part};
+pub use crate::stamp::Stamp;
 use crate::textures::Textures;
 
 const EXTENSIONS: [&str; 6] = ["glb", "gltf", "fbx", "obj", "ply", "stl"];
@@ -52,6 +54,8 @@ pub struct Import {
     pub warnings: Vec<String>,
     /// Every file that was read or looked for.
     pub files: Vec<PathBuf>,
+    /// Those files as they were found, whatever has become of them since. [`read_bytes`] has none for the model itself.
+    pub stamps: Vec<Stamp>,
 }
 
 /// Reads a model and the files that it names, choosing the format by the extension.
@@ -84,5 +88,5 @@ fn decode(bytes: &[u8], files: Files) -> Result<Import, Fault> {
     model.validate()?;
     warnings.extend(textures.decode_into(&mut model));
     warnings.extend(model.uv_warning());
-    Ok(Import { model, warnings, files: files.into_touched() })
+    Ok(Import { model, warnings, stamps: files.take_stamps(), files: files.into_touched() })
 }

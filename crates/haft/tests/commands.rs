@@ -217,6 +217,77 @@ fn hold_and_rig_never_write_over_what_they_are_made_from() {
 }
 
 #[test]
+fn hold_replaces_only_a_picture_that_it_made() {
+    let folder = armoury();
+    let (line, picture) = ("hold hero.glb items/hammer --out posed.glb", folder.path().join("posed.png"));
+    assert!(haft(&folder, line).0 && haft(&folder, line).0);
+    let own = fs::read(&picture).unwrap();
+    let blank = haft_io::Image::from_fn(1600, 1040, |_, _| [255; 4]).to_png();
+    let proof = fs::read(folder.path().join("items/hammer/hammer.png")).unwrap();
+    let (mut sheet, software) = haft_io::Image::from_signed_png(&own).unwrap();
+
+    // The first release drew the same sheet, and did not sign it.
+    fs::write(&picture, sheet.to_png()).unwrap();
+    assert!(haft(&folder, line).0 && fs::read(&picture).unwrap() == own);
+
+    let resaved = sheet.to_signed_png("A paint program");
+    sheet.texels[500 * 1600 + 400] = [255, 0, 0, 255];
+    let drawn_on = sheet.to_signed_png(&software.unwrap());
+    let others = [("a blank", blank), ("a proof", proof), ("resaved", resaved), ("drawn on", drawn_on)];
+    for (name, other) in others {
+        fs::write(&picture, &other).unwrap();
+        let (succeeded, _, said) = haft(&folder, line);
+        assert!(!succeeded && said.contains("posed.png") && fs::read(&picture).unwrap() == other, "{name}: {said}");
+    }
+}
+
+/// The human, with the skin of each joint whose name starts with `from` given to the joint `to`.
+fn hero_with_skin_moved(from: &str, to: &str) -> Vec<u8> {
+    let mut glb = haft_samples::mannequin(haft_samples::Physique::Human);
+    let text_end = 20 + u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    let document: Value = serde_json::from_slice(&glb[20..text_end]).unwrap();
+    let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
+    let joints = document["skins"][0]["joints"].as_array().unwrap();
+    let names = Vec::from_iter(joints.iter().map(|node| document["nodes"][number(node)]["name"].as_str().unwrap()));
+    let heir = names.iter().position(|&name| name == to).unwrap();
+    for primitive in document["meshes"].as_array().unwrap().iter().flat_map(|it| it["primitives"].as_array().unwrap()) {
+        let accessor = &document["accessors"][number(&primitive["attributes"]["JOINTS_0"])];
+        let view = &document["bufferViews"][number(&accessor["bufferView"])];
+        let bytes = &mut glb[text_end + 8 + number(&view["byteOffset"])..][..number(&view["byteLength"])];
+        // There are under 256 joints, so each index is in its first byte, whether it has one or two.
+        let width = bytes.len() / (4 * number(&accessor["count"]));
+        let moved = bytes.iter_mut().step_by(width).filter(|joint| names[usize::from(**joint)].starts_with(from));
+        moved.for_each(|joint| *joint = heir as u8);
+    }
+    glb
+}
+
+#[test]
+fn a_part_of_a_hand_with_no_skin_is_not_said_to_touch() {
+    let (folder, line) = (armoury(), "hold hero.glb items/hammer --out posed.glb");
+    // Left to itself, Haft would not take joints with no skin for a finger.
+    fs::write(folder.path().join("hero.rig.toml"), haft(&folder, "rig hero.glb").1).unwrap();
+    let contact_with = |from: &str, to: &str| {
+        fs::write(folder.path().join("hero.glb"), hero_with_skin_moved(from, to)).unwrap();
+        let (_, json, said) = haft(&folder, &format!("{line} --json"));
+        serde_json::from_str::<Value>(&json).expect(&said)["items"][0]["contacts"][0].clone()
+    };
+    let measured =
+        |contact: &Value| Vec::from_iter(contact["tip_gaps"].as_array().unwrap().iter().map(Value::is_number));
+
+    let mitten = contact_with("RightHandPinky", "RightHandRing1");
+    assert_eq!(measured(&mitten), [true, true, true, true, false], "{mitten}");
+    assert!(haft(&folder, line).1.contains("no skin"));
+
+    let stiff_tip = contact_with("RightHandIndex3", "RightHandIndex2");
+    assert_eq!(measured(&stiff_tip), [true; 5], "the fingertip is on the segment before: {stiff_tip}");
+
+    let bare = contact_with("RightHand", "RightForeArm");
+    assert!(bare["palm_gap"].is_null() && measured(&bare) == [false; 5], "{bare}");
+    assert!(haft(&folder, line).1.contains("palm no skin"));
+}
+
+#[test]
 fn watch_builds_again_when_a_spec_is_saved() {
     let folder = workshop();
     let save = |length| {
@@ -325,25 +396,57 @@ fn two_builds_into_one_folder_leave_it_whole_and_in_step() {
     assert_sound(&folder, 4);
 }
 
+/// How far a save has come, by what is in its staging folder.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Saving {
+    No,
+    WritingFiles,
+    LinkingNotes,
+    /// The staging folder holds the item that was replaced.
+    ClearingUp,
+}
+
 #[test]
 fn a_build_killed_while_it_saves_loses_nothing() {
+    // So many that linking them, and later unlinking them, lasts long enough to be caught at.
+    const NOTES: usize = 2000;
+    const ATTEMPTS: usize = 20;
     let folder = workshop();
-    write_specs(&folder, 2, 0.6);
+    write_specs(&folder, 1, 0.6);
     assert!(haft(&folder, "build set --out out").0);
-    let (out, notes) = (folder.path().join("out"), folder.path().join("out/item0/notes.txt"));
-    fs::write(&notes, "mine").unwrap();
-    let is_saving =
-        || fs::read_dir(&out).unwrap().flatten().any(|it| it.file_name().to_string_lossy().starts_with(".haft-swap"));
-    for (round, microseconds) in [0, 300, 1000, 3000, 10_000].into_iter().enumerate() {
-        write_specs(&folder, 2, 0.7 + 0.01 * round as f32);
-        let mut build = command(folder.path(), "build set --out out").stderr(Stdio::null()).spawn().unwrap();
-        while !is_saving() && build.try_wait().unwrap().is_none() {}
-        std::thread::sleep(std::time::Duration::from_micros(microseconds));
-        build.kill().and_then(|()| build.wait()).unwrap();
-        assert!(haft(&folder, "check out/item0").0 && haft(&folder, "check out/item1").0);
-        assert_eq!(fs::read_to_string(&notes).unwrap(), "mine");
-        assert!(haft(&folder, "build set --out out").0 && !is_saving());
-        assert_sound(&folder, 2);
+    let out = folder.path().join("out");
+    let notes = Vec::from_iter((0..NOTES).map(|number| out.join(format!("item0/notes/{number}.txt"))));
+    fs::create_dir(out.join("item0/notes")).unwrap();
+    notes.iter().for_each(|note| fs::write(note, "mine").unwrap());
+    let sockets = || fs::read(out.join("item0/item0.sockets.json")).ok();
+    let progress = |before: &Option<Vec<u8>>| {
+        let mut entries = fs::read_dir(&out).unwrap().flatten();
+        match entries.find(|entry| entry.file_name().to_string_lossy().starts_with(".haft-swap")) {
+            None => Saving::No,
+            Some(_) if sockets() != *before => Saving::ClearingUp,
+            Some(staging) if staging.path().join("fresh/notes").exists() => Saving::LinkingNotes,
+            Some(_) => Saving::WritingFiles,
+        }
+    };
+    let mut length = 0.6;
+    for wanted in [Saving::WritingFiles, Saving::LinkingNotes, Saving::ClearingUp] {
+        let is_caught = |_| {
+            length += 0.005;
+            write_specs(&folder, 1, length);
+            let before = sockets();
+            let mut build = command(folder.path(), "build set --out out").stderr(Stdio::null()).spawn().unwrap();
+            while progress(&before) < wanted && build.try_wait().unwrap().is_none() {}
+            build.kill().and_then(|()| build.wait()).unwrap();
+            let killed_at = progress(&before);
+
+            let are_notes_whole = || notes.iter().all(|note| fs::read(note).is_ok_and(|text| text == b"mine"));
+            assert!(haft(&folder, "check out/item0").0 && are_notes_whole(), "killed at {killed_at:?}");
+            assert!(haft(&folder, "build set --out out").0 && are_notes_whole(), "mended from {killed_at:?}");
+            assert!(progress(&before) == Saving::No && sockets() != before, "mended from {killed_at:?}");
+            assert_sound(&folder, 1);
+            killed_at == wanted
+        };
+        assert!((0..ATTEMPTS).any(is_caught), "no build was killed at {wanted:?}");
     }
 }
 

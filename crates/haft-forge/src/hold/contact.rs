@@ -11,7 +11,7 @@ use crate::geometry::trace::{Ray, Tracer};
 
 const SAMPLES: usize = 8000;
 
-/// Metres, at the item's true size.
+/// Metres, at the item's true size. A gap is infinite where there is no skin to measure from, which is `null` in JSON.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Contact {
@@ -21,7 +21,7 @@ pub struct Contact {
     pub sinking: f32,
     /// From the palm to the item.
     pub palm_gap: f32,
-    /// From each digit's last segment to the item, thumb first. A thumb may rest on the fingers instead.
+    /// From each digit's last segment that has skin to the item, thumb first. A thumb may rest on the fingers instead.
     pub tip_gaps: Vec<f32>,
     /// How deep each digit goes into the item, thumb first.
     pub digit_sinkings: Vec<f32>,
@@ -67,11 +67,12 @@ impl Contact {
         };
         let samples: Vec<_> = flesh.scatter(SAMPLES).into_par_iter().map(sample).collect();
         let of = |joint: usize| samples.iter().filter(move |sample| sample.0 == Some(joint));
-        let gap = |joint: usize| of(joint).map(|sample| sample.2).reduce(f32::min).unwrap_or(0.0).max(0.0);
-        let mut tip_gaps: Vec<_> = digits.iter().map(|digit| gap(digit[digit.len() - 1])).collect();
+        let gap = |joint: usize| of(joint).map(|sample| sample.2).fold(f32::INFINITY, f32::min).max(0.0);
+        let tip = |digit: &Vec<usize>| digit.iter().copied().rfind(|&joint| of(joint).next().is_some());
+        let mut tip_gaps: Vec<_> = digits.iter().map(|digit| tip(digit).map_or(f32::INFINITY, gap)).collect();
         let on_fingers = || digits[1..].iter().flatten().flat_map(|&joint| of(joint));
-        let to_fingers =
-            of(digits[0][digits[0].len() - 1]).flat_map(|thumb| on_fingers().map(|finger| thumb.1.distance(finger.1)));
+        let on_thumb_tip = tip(&digits[0]).into_iter().flat_map(of);
+        let to_fingers = on_thumb_tip.flat_map(|thumb| on_fingers().map(|finger| thumb.1.distance(finger.1)));
         tip_gaps[0] = to_fingers.fold(tip_gaps[0], f32::min);
         let sinking =
             |digit: &Vec<usize>| digit.iter().flat_map(|&joint| of(joint)).fold(0.0_f32, |most, it| most.max(-it.2));
@@ -87,13 +88,15 @@ impl Contact {
 
 impl std::fmt::Display for Contact {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let tips = Vec::from_iter(self.tip_gaps.iter().map(|gap| format!("{:.1}", 1e3 * gap))).join(", ");
-        write!(
-            formatter,
-            "sinks {:.1} mm; gaps: palm {:.1} mm, thumb and fingertips {tips} mm",
-            1e3 * self.sinking,
-            1e3 * self.palm_gap
-        )
+        let said = |gap: f32, unit: &str| match gap.is_finite() {
+            true => format!("{:.1}{unit}", 1e3 * gap),
+            false => "no skin".to_owned(),
+        };
+        let last_measured = self.tip_gaps.iter().rposition(|gap| gap.is_finite());
+        let unit_after = |digit: usize| if Some(digit) == last_measured { " mm" } else { "" };
+        let tips = self.tip_gaps.iter().enumerate().map(|(digit, &gap)| said(gap, unit_after(digit)));
+        let (palm, tips) = (said(self.palm_gap, " mm"), Vec::from_iter(tips).join(", "));
+        write!(formatter, "sinks {:.1} mm; gaps: palm {palm}, thumb and fingertips {tips}", 1e3 * self.sinking)
     }
 }
 
@@ -106,5 +109,6 @@ fn signed_gap(item: &Mesh, tracer: &Tracer, point: Vec3) -> f32 {
     let is_inside = WAYS.into_iter().flat_map(|way| [way, -way]).filter(|&way| leaves(way)).count() > 3;
     let is_behind = |triangle: usize| item.area_vector(triangle).dot(item.corners(triangle)[0] - point) > 0.0;
     let nearest = tracer.nearest(point, f32::MAX, |triangle| !is_inside || is_behind(triangle));
-    nearest.map_or(0.0, |spot| item.point(spot).distance(point)) * if is_inside { -1.0 } else { 1.0 }
+    let sign = if is_inside { -1.0 } else { 1.0 };
+    nearest.map_or(f32::INFINITY, |spot| sign * item.point(spot).distance(point))
 }

@@ -4,6 +4,7 @@ mod contact;
 mod figure;
 mod picture;
 mod posing;
+mod signature;
 
 use std::path::{Path, PathBuf};
 
@@ -86,7 +87,7 @@ impl Figure {
             warnings: [self.warnings(), &posed.warnings].concat(),
         };
         write(out, &self.posed_file(&posed))?;
-        write(&report.picture, &picture::draw(self, &posed, &motions, &report).to_png())?;
+        write(&report.picture, &signature::signed_png(&picture::draw(self, &posed, &motions, &report)))?;
         Ok(report)
     }
 
@@ -100,7 +101,7 @@ impl Figure {
         check_is_glb(out)?;
         let of_items = Vec::from_iter(folders.iter().flat_map(|folder| files_behind(folder)));
         [out, picture].into_iter().try_for_each(|path| self.check_is_no_input(path, &of_items))?;
-        if std::fs::read(picture).is_ok_and(|old| !picture::is_sheet(&old)) {
+        if !signature::is_replaceable(picture) {
             return Err(not_ours(picture));
         }
         Ok(())

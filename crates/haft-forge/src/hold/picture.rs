@@ -58,11 +58,6 @@ impl Subjects<'_> {
     }
 }
 
-/// Whether a file is a PNG of a sheet's size, and so may be taken for an earlier picture.
-pub fn is_sheet(bytes: &[u8]) -> bool {
-    bytes.get(16..24) == Some(SHEET.map(|side| (side as u32).to_be_bytes()).as_flattened())
-}
-
 pub fn draw(figure: &Figure, posed: &Posed, motions: &[Affine3A], report: &HoldReport) -> Image {
     let subjects = Subjects { figure, posed, motions };
     let scene = subjects.scene(None);

@@ -3,6 +3,8 @@
 mod baking;
 mod bench;
 mod bows;
+#[path = "../../build/digest.rs"]
+mod digest;
 mod layers;
 mod measuring;
 mod meshes;

@@ -123,27 +123,39 @@ fn levels_of_detail_shrink_as_their_errors_grow_and_stay_out_of_the_scene() {
 }
 
 #[test]
-fn any_shape_as_any_kind_is_built_or_refused_without_a_panic() {
+fn any_shape_is_built_as_any_kind() {
     let triangle = Part::new(vec![Vec3::ZERO, Vec3::X, Vec3::Y], vec![[0, 1, 2]]);
     let needle = Part::new(vec![Vec3::ZERO, Vec3::X * 5e-4, Vec3::Y], vec![[0, 1, 2]]);
     let specks = [0.0, 900.0].map(|far| (block(Vec3::X * far, Vec3::X * far + 0.01), STEEL));
-    let shapes =
-        [triangle, needle, ball(Vec3::ZERO, 1e9, 6), ball(Vec3::ZERO, 1e-9, 6)].map(|part| painted([(part, STEEL)]));
+    let shapes = [
+        ("a triangle", painted([(triangle, STEEL)])),
+        ("a needle", painted([(needle, STEEL)])),
+        ("a planet", painted([(ball(Vec3::ZERO, 1e9, 6), STEEL)])),
+        ("a mote", painted([(ball(Vec3::ZERO, 1e-9, 6), STEEL)])),
+        ("two specks", painted(specks)),
+    ];
     let bench = Bench::new();
-    for (index, shape) in shapes.into_iter().chain([painted(specks)]).enumerate() {
+    let mut faults = Vec::new();
+    for (name, shape) in shapes {
         bench.add_model("shape.glb", &shape);
         for kind in haft_core::Kind::ALL {
             let text =
                 format!("source = 'shape.glb'\nkind = '{kind}'\ntexture = 32\ntriangles = 64\ngirth.scale = 0.9");
             let mut spec = bench.add_spec("shape", &text).unwrap();
             spec.quality = haft_forge::Quality::Draft;
+            let [shortest, longest] = kind.habits().believable_length;
             // Running it also reads the result back and checks it.
-            if let Err(error) = bench.run(&spec) {
-                assert!(
-                    error.to_string().contains("shape.") && !error.mend().is_empty(),
-                    "shape {index} as {kind}: {error}"
-                );
-            }
+            let fault = match bench.run(&spec) {
+                Err(error) => error.to_string(),
+                Ok(made) if !(1..=64).contains(&made.model.triangle_count()) => "it is not within budget".to_owned(),
+                Ok(made) if !made.vertices().all(Vec3::is_finite) => "a vertex is nowhere".to_owned(),
+                Ok(made) if !(shortest..=longest).contains(&made.report.item.length()) => {
+                    format!("it is {} m long", made.report.item.length())
+                }
+                Ok(_) => continue,
+            };
+            faults.push(format!("{name} as {kind}: {fault}"));
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use haft_forge::Stage;
 use haft_io::Map;
 
 use crate::bench::Bench;
@@ -116,4 +117,80 @@ fn the_bytes_are_the_same_on_any_number_of_threads() {
         ["glb", "png", "sockets.json"].map(|suffix| fs::read(bench.path(&format!("out/item/item.{suffix}"))).unwrap())
     };
     assert!(files(1) == files(5));
+}
+
+/// Saves a file again with other bytes of the same length, and gives it its old time, as a coarse clock does.
+fn save_again_within_one_tick(path: &std::path::Path, text: &str) {
+    let before = fs::metadata(path).unwrap();
+    assert_eq!(before.len(), text.len() as u64);
+    fs::write(path, text).unwrap();
+    fs::File::options().write(true).open(path).unwrap().set_modified(before.modified().unwrap()).unwrap();
+}
+
+#[test]
+fn an_input_saved_again_during_a_build_calls_for_another() {
+    let obj = "mtllib rod.mtl\nusemtl wood\nv 0 0 0\nv .1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+    let mtl = "newmtl wood\nKd 1 0 0\nmap_Kd wood.png\nmap_Ke glow.png\n";
+    let changes: [(&str, &(dyn Fn(&std::path::Path) + Sync)); 5] = [
+        ("rod.obj", &|path| fs::write(path, obj.replace(".1", ".25")).unwrap()),
+        ("rod.mtl", &|path| save_again_within_one_tick(path, &mtl.replace("1 0 0", "0 1 0"))),
+        ("wood.png", &|path| fs::write(path, dome(-1.0).to_png()).unwrap()),
+        ("wood.png", &|path| fs::remove_file(path).unwrap()),
+        ("glow.png", &|path| fs::write(path, dome(1.0).to_png()).unwrap()),
+    ];
+    for ((file, change), moment) in changes.iter().flat_map(|change| [(change, Stage::Clean), (change, Stage::Bake)]) {
+        let bench = Bench::new();
+        fs::write(bench.path("rod.obj"), obj).unwrap();
+        fs::write(bench.path("rod.mtl"), mtl).unwrap();
+        fs::write(bench.path("wood.png"), dome(1.0).to_png()).unwrap();
+        // A time still to come is recent however slowly this runs.
+        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(3600);
+        fs::File::options().write(true).open(bench.path("rod.mtl")).unwrap().set_modified(later).unwrap();
+        let spec = bench.add_spec("rod", "source = 'rod.obj'\nkind = 'staff'\ntexture = 32").unwrap();
+        let meddle = |stage| {
+            if stage == moment {
+                change(&bench.path(file));
+            }
+        };
+        bench.output().save(&haft_forge::build(&spec, meddle).unwrap()).unwrap();
+        assert!(bench.output().current(&spec).is_none(), "{file}, changed at `{moment}`");
+        bench.output().update(&spec).unwrap();
+        assert!(bench.output().current(&spec).is_some(), "{file}, built again");
+    }
+}
+
+#[test]
+fn what_another_revision_of_haft_built_is_not_current() {
+    let bench = bench_with_axe();
+    let spec = bench.add_spec("axe", AXE).unwrap();
+    bench.run(&spec).unwrap();
+    let path = bench.path("out/axe/.haft-build.json");
+    let mut record: serde_json::Map<_, _> = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let is_current_with = |record: &serde_json::Map<_, _>| {
+        fs::write(&path, serde_json::to_vec(record).unwrap()).unwrap();
+        bench.output().current(&spec).is_some()
+    };
+    assert!(is_current_with(&record));
+    record.insert("revision".to_owned(), "another".into());
+    assert!(!is_current_with(&record));
+    record.remove("revision");
+    assert!(!is_current_with(&record), "the first release recorded none");
+    let is_source = |input: &std::path::PathBuf| input.ends_with("axe.glb");
+    let recorded = bench.output().inputs(&spec).into_iter().filter(is_source).count();
+    assert_eq!(recorded, 2, "such a record must still be read, as it guards the source");
+}
+
+#[test]
+fn the_revision_follows_the_code_and_not_the_checkout() {
+    let digest_of = |files: &[(&str, &str)]| {
+        let checkout = Bench::new();
+        fs::create_dir(checkout.path("stages")).unwrap();
+        files.iter().for_each(|(name, text)| fs::write(checkout.path(name), text).unwrap());
+        crate::digest::of(&[&checkout.path("")]).unwrap()
+    };
+    let (lib, bake) = (("lib.rs", "a\n"), ("stages/bake.rs", "b\n"));
+    let usual = digest_of(&[lib, bake]);
+    assert_eq!(usual, digest_of(&[bake, ("lib.rs", "a\r\n"), ("lib.rs~", "old"), (".#lib.rs", "lock")]));
+    assert_ne!(usual, digest_of(&[lib, ("stages/bake.rs", "c\n")]));
+    assert_ne!(usual, digest_of(&[lib]));
 }

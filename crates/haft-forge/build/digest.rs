@@ -1,0 +1,23 @@
+//! A digest of source code that is the same for every checkout of it.
+
+use std::path::Path;
+use std::{fs, io};
+
+/// What an editor or a file browser leaves beside the code has none of these, or is hidden.
+const EXTENSIONS: [&str; 2] = ["rs", "lock"];
+
+/// Of the files at and under `sources`, whatever their times and line endings, and wherever those folders are.
+pub fn of(sources: &[&Path]) -> io::Result<String> {
+    let mut digest = blake3::Hasher::new();
+    for entry in sources.iter().flat_map(|source| walkdir::WalkDir::new(source).sort_by_file_name()) {
+        let entry = entry?;
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_code = entry.path().extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known));
+        if is_code && !is_hidden {
+            let text = fs::read_to_string(entry.path())?.replace("\r\n", "\n");
+            digest.update(entry.file_name().as_encoded_bytes());
+            digest.update(blake3::hash(text.as_bytes()).as_bytes());
+        }
+    }
+    Ok(digest.finalize().to_hex()[..16].to_owned())
+}
