@@ -29,4 +29,5 @@ pub use ruler::Ruler;
 pub use set::{Output, check, draft_spec, find_models, find_specs, load_item};
 pub use spec::{
     Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, guess_kind, guess_kind_of, item_name_of,
+    spec_schema,
 };

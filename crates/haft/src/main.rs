@@ -71,7 +71,7 @@ fn main() -> ExitCode {
         Command::Hold(arguments) => hold::run(&arguments),
         Command::Rig(arguments) => rig::run(&arguments),
         Command::Schema => {
-            say(include_str!("spec.schema.json").trim_end());
+            say(haft_forge::spec_schema());
             Ok(true)
         }
         Command::Completions { shell } => {

@@ -504,6 +504,16 @@ fn the_schema_has_just_the_keys_and_words_that_a_spec_takes() {
             assert_eq!(offered(&format!("{prefix}{key} = 'qqq'")), words.collect());
         }
     }
+    assert!(keys.as_object().unwrap().values().all(|key| key["description"].is_string()));
+    assert!(!schema.to_string().contains("\"null\""), "TOML has none");
+    for key in ["length", "triangles", "occlusion_reach", "draw"] {
+        let is_taken = |value: f64| {
+            let text = format!("source = 'a.glb'\nkind = 'bow'\n{key} = {value}");
+            haft_forge::Spec::parse(&text, "a.haft.toml".as_ref()).is_ok()
+        };
+        let [least, most] = ["minimum", "maximum"].map(|end| keys[key][end].as_f64().unwrap());
+        assert_eq!([least - 1.0, least, most, most + 1.0].map(is_taken), [false, true, true, false], "{key}");
+    }
     assert_eq!(keys["kind"]["enum"], serde_json::json!(haft_core::Kind::ALL));
     assert_eq!(
         keys["stow"]["properties"]["slot"]["enum"],

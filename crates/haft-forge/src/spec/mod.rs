@@ -1,7 +1,12 @@
 //! The spec: what a user says about an item.
 
 mod defaults;
+mod fault;
+mod keys;
+mod limits;
 mod naming;
+mod reader;
+mod schema;
 mod text;
 mod validate;
 mod values;
@@ -12,13 +17,15 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use haft_core::{Kind, Stow, ThumbPlace};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use self::defaults::{Defaults, SetFile};
+pub use self::fault::most_like;
+use self::keys::Keys;
 pub use self::naming::{guess_kind, guess_kind_of, item_name_of};
-
-pub use self::text::{Text, most_like};
-pub use self::values::{Direction, Girth, Green, GripPlace, Stretch, nearest_axis_name};
+pub use self::schema::spec_schema;
+pub use self::text::Text;
+pub use self::values::{Direction, Girth, Green, GripPlace, SocketAxes, Stretch, nearest_axis_name};
 use crate::Error;
 
 /// How a spec's file name ends.
@@ -53,18 +60,14 @@ pub struct Budget {
 }
 
 /// The contents of `NAME.haft.toml`. Whatever is `None` is measured, or taken from the kind's habits.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Spec {
     /// Names the item's folder and files. It comes from the spec's file name.
-    #[serde(skip)]
     pub name: String,
     /// The model. In the file it is relative to the file's folder.
-    #[serde(deserialize_with = "values::path")]
     pub source: PathBuf,
     /// What it is.
-    #[serde(deserialize_with = "values::kind", default = "values::unstated_kind")]
     pub kind: Kind,
     /// Metres: the longest extent in the item frame.
     pub length: Option<f32>,
@@ -73,7 +76,6 @@ pub struct Spec {
     /// Texels along a side of its maps.
     pub texture: Option<u32>,
     /// Nodes or meshes to leave out.
-    #[serde(default)]
     pub exclude: Vec<String>,
     /// What becomes +Y.
     pub tip: Option<Direction>,
@@ -82,23 +84,18 @@ pub struct Spec {
     /// Where the main hand goes.
     pub grip: Option<GripPlace>,
     /// Which way green points in the source's normal maps.
-    #[serde(default, deserialize_with = "values::word")]
     pub green: Green,
     /// Metres: how far occlusion reaches. By default, a tenth of the length.
     pub occlusion_reach: Option<f32>,
     /// Where the other hand goes on a two-handed item.
     pub second_grip: Option<GripPlace>,
     /// Named points, in the source's coordinates. They join the measured sockets, or replace those of the same name.
-    #[serde(default)]
     pub sockets: BTreeMap<String, Vec3>,
     /// How firmly each digit holds it, thumb first, from 0 to 1. In the file, one number serves for all five.
-    #[serde(default, deserialize_with = "values::firmness")]
     pub firmness: Option<[f32; 5]>,
     /// Where the thumb goes.
-    #[serde(default, deserialize_with = "values::word")]
     pub thumb: ThumbPlace,
     /// How it is stowed.
-    #[serde(default, deserialize_with = "values::stow")]
     pub stow: Stow,
     /// A change of length.
     pub stretch: Option<Stretch>,
@@ -107,51 +104,27 @@ pub struct Spec {
     /// Metres from a bow's grip to its string at full draw.
     pub draw: Option<f32>,
     /// A bow's arrow.
-    #[serde(default, deserialize_with = "values::kit_part")]
     pub arrow: Option<Box<Spec>>,
     /// A bow's quiver.
-    #[serde(default, deserialize_with = "values::kit_part")]
     pub quiver: Option<Box<Spec>>,
     /// Not in the file: it is chosen for each run.
-    #[serde(skip)]
     pub quality: Quality,
-    #[serde(skip)]
+    /// For those of `sockets` that were given as tables.
+    pub(crate) socket_axes: BTreeMap<String, SocketAxes>,
     defaults: Defaults,
-    #[serde(skip)]
     text: Text,
+}
+
+impl<'de> Deserialize<'de> for Spec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Keys::deserialize(deserializer).map(Keys::into_spec)
+    }
 }
 
 impl Spec {
     /// The spec of a bare model, named by [`item_name_of`].
     pub fn new(source: impl Into<PathBuf>, kind: Kind) -> Self {
-        let source = source.into();
-        Self {
-            name: item_name_of(&source),
-            text: Text { path: source.clone(), ..Text::default() },
-            source,
-            kind,
-            length: None,
-            triangles: None,
-            texture: None,
-            exclude: Vec::new(),
-            tip: None,
-            side: None,
-            grip: None,
-            green: Green::Up,
-            occlusion_reach: None,
-            second_grip: None,
-            sockets: BTreeMap::new(),
-            firmness: None,
-            thumb: ThumbPlace::Opposed,
-            stow: Stow::default(),
-            stretch: None,
-            girth: None,
-            draw: None,
-            arrow: None,
-            quiver: None,
-            quality: Quality::Final,
-            defaults: Defaults::default(),
-        }
+        Keys::bare(source.into(), Some(kind)).into_spec()
     }
 
     /// Reads a spec file, and the nearest `haft.toml` in its folder or above.
@@ -232,9 +205,10 @@ impl Spec {
     /// For an item that has turned out `length` metres long.
     pub(crate) fn budget(&self, length: f32) -> Budget {
         let (habits, is_draft) = (self.kind.habits(), self.quality == Quality::Draft);
+        let [least, most] = limits::TRIANGLES;
         let triangles = self
             .triangles
-            .unwrap_or(self.defaults.triangles.unwrap_or(habits.triangles).for_length(length).clamp(32, 1_000_000));
+            .unwrap_or(self.defaults.triangles.unwrap_or(habits.triangles).for_length(length).clamp(least, most));
         let texture = self.texture.or(self.defaults.texture).unwrap_or(habits.texture);
         Budget {
             triangles: if is_draft { triangles.min(DRAFT_TRIANGLES) } else { triangles } as usize,

@@ -1,14 +1,16 @@
 //! A TOML file's text, kept so that errors can point into it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
+use super::fault::HOW_TO_WRITE_VALUES;
+use super::reader::Reader;
 use crate::Error;
-use crate::geometry::numbers::best_by;
 
-/// Jaro's similarity. Words less alike than this are not worth suggesting.
-const ALIKE: f32 = 0.72;
 /// Bytes.
 const LONGEST: u64 = 1 << 20;
 
@@ -46,10 +48,24 @@ impl Text {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        toml::from_str(&self.contents).map_err(|error| {
-            let (cause, mend) = explain(error.message());
-            Error::new(&self.path, cause, mend).at(&self.contents, error.span().filter(|span| span.end > 0))
-        })
+        let top = DeTable::parse(&self.contents)
+            .map_err(|error| self.error(error.message(), self.mend_of_syntax(error.span()), error.span()))?;
+        let top = Spanned::new(top.span(), DeValue::Table(top.into_inner()));
+        T::deserialize(Reader(top)).map_err(|fault| self.error(&fault.cause, &fault.mend, fault.bytes))
+    }
+
+    fn error(&self, cause: &str, mend: &str, bytes: Option<Range<usize>>) -> Error {
+        // The top table has no bytes of its own.
+        Error::new(&self.path, cause, mend).at(&self.contents, bytes.filter(|bytes| bytes.end > 0))
+    }
+
+    /// A backslash on the line where parsing stopped is most likely a Windows path's.
+    fn mend_of_syntax(&self, bytes: Option<Range<usize>>) -> &'static str {
+        let before = bytes.and_then(|bytes| self.contents.get(..bytes.end)).unwrap_or_default();
+        match before.lines().next_back() {
+            Some(line) if line.contains('\\') => "write a path with forward slashes, or in single quotes",
+            _ => HOW_TO_WRITE_VALUES,
+        }
     }
 
     /// As [`Text::parse`], for a file that says which version of its format it is in.
@@ -59,42 +75,10 @@ impl Text {
     }
 
     /// The bytes of a key's value.
-    pub fn find(&self, key: &str) -> Option<std::ops::Range<usize>> {
-        let top = toml::de::DeTable::parse(&self.contents).ok()?.into_inner();
+    pub fn find(&self, key: &str) -> Option<Range<usize>> {
+        let top = DeTable::parse(&self.contents).ok()?.into_inner();
         let Some(table) = self.table else { return Some(top.get(key)?.span()) };
         let table = top.get(table)?;
         Some(table.get_ref().get(key).unwrap_or(table).span())
     }
-}
-
-/// Splits the parser's message into a cause and a mend.
-fn explain(message: &str) -> (String, String) {
-    let message = message.replace(" field `", " key `").replace(" variant `", " value `");
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    if let Some((cause, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown")) {
-        let suggestion = quoted.next().and_then(|word| most_like(word, quoted));
-        return (
-            cause.to_owned(),
-            suggestion.map_or(format!("use {expected}"), |word| format!("did you mean `{word}`?")),
-        );
-    }
-    if let Some((cause, mend)) = message.split_once("; ") {
-        return (cause.to_owned(), mend.to_owned());
-    }
-    let mend = if message.starts_with("missing key `source`") {
-        "name the model, such as `source = \"sword.glb\"`"
-    } else if message.starts_with("missing key") {
-        "add it"
-    } else if message.contains("escape") || message.contains("unicode") {
-        "write a path with forward slashes, or in single quotes"
-    } else {
-        "write text in straight quotes, and numbers bare with a decimal point and no unit, such as `length = 0.95`"
-    };
-    (message, mend.to_owned())
-}
-
-/// The candidate that `word` is most probably a slip for.
-pub fn most_like<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |candidate: &&str| strsim::jaro(&word.to_lowercase(), &candidate.to_lowercase()) as f32;
-    best_by(candidates, likeness).filter(|best| likeness(best) > ALIKE)
 }

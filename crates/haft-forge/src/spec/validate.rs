@@ -1,15 +1,14 @@
 //! What a spec must satisfy before any work starts. A program can set its fields, so parsing alone is not enough.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 use haft_core::Kind;
 
-use super::{Spec, values};
+use super::limits::{DRAW, GIRTH, LENGTH, OCCLUSION_REACH};
+use super::{Direction, Spec, values};
 use crate::Error;
 use crate::names::is_item_name;
 
-const METRES: RangeInclusive<f32> = 0.01..=20.0;
+/// A cosine. Directions that are nearer than this to one line settle no frame.
+const NEARLY_PARALLEL: f32 = 0.99;
 
 impl Spec {
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -17,11 +16,11 @@ impl Spec {
             let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file or of a bow's kit";
             return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
         }
-        self.require("length", self.length, METRES, "give it in metres, such as `length = 0.95`")?;
-        self.require("occlusion_reach", self.occlusion_reach, 0.0..=20.0, "give it in metres, or 0 for none")?;
-        self.require("draw", self.draw, 0.1..=2.0, "give it in metres, such as `draw = 0.7`")?;
-        self.require("stretch", self.stretch.map(|it| it.to), METRES, "give `to` in metres, such as `to = 1.7`")?;
-        self.require("girth", self.girth.map(|it| it.scale), 0.1..=10.0, "give `scale` as a factor, such as 0.7")?;
+        self.require("length", self.length, LENGTH, "give it in metres, such as `length = 0.95`")?;
+        self.require("occlusion_reach", self.occlusion_reach, OCCLUSION_REACH, "give it in metres, or 0 for none")?;
+        self.require("draw", self.draw, DRAW, "give it in metres, such as `draw = 0.7`")?;
+        self.require("stretch", self.stretch.map(|it| it.to), LENGTH, "give `to` in metres, such as `to = 1.7`")?;
+        self.require("girth", self.girth.map(|it| it.scale), GIRTH, "give `scale` as a factor, such as 0.7")?;
         for (key, fault) in [
             ("triangles", self.triangles.and_then(values::triangles_fault)),
             ("texture", self.texture.and_then(values::texture_fault)),
@@ -30,9 +29,7 @@ impl Spec {
         ] {
             fault.map_or(Ok(()), |(cause, mend)| Err(self.error_at(key, cause, mend)))?;
         }
-        if let (Some(tip), Some(side)) = (self.tip, self.side)
-            && tip.vector().normalize().dot(side.vector().normalize()).abs() > 0.99
-        {
+        if are_in_line(self.tip, self.side) {
             return Err(self.error_at(
                 "side",
                 "`side` and `tip` lie along one line",
@@ -45,6 +42,10 @@ impl Spec {
                 format!("the socket `{name}` is nowhere"),
                 "give three finite numbers",
             ));
+        }
+        if let Some((name, _)) = self.socket_axes.iter().find(|(_, axes)| are_in_line(axes.tip, axes.side)) {
+            let cause = format!("`side` and `tip` of the socket `{name}` lie along one line");
+            return Err(self.error_at("sockets", cause, "make them cross, or leave one out"));
         }
         if !(self.stow.offset.is_finite() && self.stow.turn.is_finite()) {
             return Err(self.error_at("stow", "its offset or turn is not a number", "give three finite numbers"));
@@ -61,20 +62,15 @@ impl Spec {
         self.kit().try_for_each(Self::validate)
     }
 
-    fn require<T: PartialOrd + Display>(
-        &self,
-        key: &str,
-        value: Option<T>,
-        range: RangeInclusive<T>,
-        mend: &str,
-    ) -> Result<(), Error> {
-        let Some(value) = value.filter(|value| !range.contains(value)) else { return Ok(()) };
-        Err(self.error_at(
-            key,
-            format!("`{key}` is {value}, but must be from {} to {}", range.start(), range.end()),
-            mend,
-        ))
+    fn require(&self, key: &str, value: Option<f32>, [least, most]: [f64; 2], mend: &str) -> Result<(), Error> {
+        let Some(value) = value.filter(|value| !(least as f32..=most as f32).contains(value)) else { return Ok(()) };
+        Err(self.error_at(key, format!("`{key}` is {value}, but must be from {least} to {most}"), mend))
     }
+}
+
+fn are_in_line(tip: Option<Direction>, side: Option<Direction>) -> bool {
+    let Some((tip, side)) = tip.zip(side) else { return false };
+    tip.vector().normalize().dot(side.vector().normalize()).abs() > NEARLY_PARALLEL
 }
 
 fn span_fault([start, end]: [f32; 2]) -> Option<(String, String)> {

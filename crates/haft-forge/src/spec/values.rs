@@ -1,16 +1,21 @@
-//! The values that a spec's keys take. A message with a semicolon gives the cause and then the mend.
+//! The values that a spec's keys take.
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use glam::Vec3;
-use haft_core::{Anchor, Kind, Slot, Stow};
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, MapAccess, Visitor};
+use haft_core::Kind;
+use schemars::JsonSchema;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeOwned, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Spec, guess_kind, most_like};
+use super::fault::{most_like, refusal};
+use super::limits::{GIRTH, LENGTH, TEXTURE, TRIANGLES};
+use super::{guess_kind, schema};
+use crate::geometry::numbers::grouped;
 
-const AXES: [(&str, Vec3); 6] =
+pub const AXES: [(&str, Vec3); 6] =
     [("+x", Vec3::X), ("-x", Vec3::NEG_X), ("+y", Vec3::Y), ("-y", Vec3::NEG_Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 
 /// A direction in the source's axes.
@@ -39,12 +44,18 @@ impl<'de> Deserialize<'de> for Direction {
             }
             None => vector(&value).filter(|vector| vector.try_normalize().is_some()).map(Self::Exact),
         };
-        direction
-            .ok_or(format!(
-                "{value} is no direction; name an axis, such as \"+z\", or give a vector, such as [0, 0, 1]"
-            ))
-            .map_err(D::Error::custom)
+        let mend = "name an axis, such as \"+z\", or give a vector, such as [0, 0, 1]";
+        direction.ok_or_else(|| refusal(&format!("{value} is no direction"), mend))
     }
+}
+
+/// How a socket is turned. Where neither is given, it has the item's axes.
+#[derive(Clone, Copy, Debug)]
+pub struct SocketAxes {
+    /// What becomes its +Y.
+    pub tip: Option<Direction>,
+    /// What becomes its +Z.
+    pub side: Option<Direction>,
 }
 
 /// The name of the axis that a direction is nearest to.
@@ -67,8 +78,9 @@ impl<'de> Deserialize<'de> for GripPlace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = toml::Value::deserialize(deserializer)?;
         let share = value.clone().try_into().ok().filter(|share| (0.0..=1.0).contains(share));
-        share.map(Self::Along).or(vector(&value).map(Self::Point)).ok_or(format!(
-            "{value} is no place; give a share of the length from 0 to 1, or a point in the source, such as [0, 0, 0.11]")).map_err(D::Error::custom)
+        let place = share.map(Self::Along).or(vector(&value).map(Self::Point));
+        let mend = "give a share of the length from 0 to 1, or a point in the source, such as [0, 0, 0.11]";
+        place.ok_or_else(|| refusal(&format!("{value} is no place"), mend))
     }
 }
 
@@ -90,77 +102,74 @@ fn vector(value: &toml::Value) -> Option<Vec3> {
 }
 
 /// Lengthens or shortens one span, and leaves the rest as it was.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(inline)]
 #[non_exhaustive]
 pub struct Stretch {
     /// Metres: the whole item's length afterwards.
+    #[schemars(range(min = LENGTH[0], max = LENGTH[1]))]
     pub to: f32,
     /// Shares of the length from the butt. By default, the plain shaft.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::span")]
     pub span: Option<[f32; 2]>,
 }
 
 /// Slims or thickens one span.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(inline)]
 #[non_exhaustive]
 pub struct Girth {
     /// How many times as thick it becomes.
+    #[schemars(range(min = GIRTH[0], max = GIRTH[1]))]
     pub scale: f32,
     /// Shares of the length from the butt. By default, the plain shaft.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::span")]
     pub span: Option<[f32; 2]>,
 }
 
+pub fn three_numbers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    let value = toml::Value::deserialize(deserializer)?;
+    let mend = "give three finite numbers, such as [0, 0.08, 0.1]";
+    vector(&value).ok_or_else(|| refusal(&format!("{value} is no vector"), mend))
+}
+
 /// One of an enum's names, in any case.
-pub fn word<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
-    T::deserialize(String::deserialize(deserializer)?.trim().to_lowercase().into_deserializer())
+pub fn word<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(String::deserialize(deserializer)?.trim().to_lowercase().into_deserializer()).map(Some)
 }
 
-fn some_word<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<Option<T>, D::Error> {
-    word(deserializer).map(Some)
-}
-
-/// A spec refuses a key that it does not know. A catalogue, which has the same table, passes over one.
-pub fn stow<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Stow, D::Error> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, deny_unknown_fields)]
-    struct Keys {
-        #[serde(deserialize_with = "some_word")]
-        slot: Option<Slot>,
-        #[serde(deserialize_with = "some_word")]
-        bone: Option<Anchor>,
-        offset: Vec3,
-        turn: Vec3,
-    }
-    let (Keys { slot, bone, offset, turn }, mut stow) = (Keys::deserialize(deserializer)?, Stow::default());
-    (stow.slot, stow.bone, stow.offset, stow.turn) = (slot, bone, offset, turn);
-    Ok(stow)
-}
-
-pub fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Kind, D::Error> {
-    kind_named(&String::deserialize(deserializer)?)
+pub fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Kind>, D::Error> {
+    kind_named(&String::deserialize(deserializer)?).map(Some)
 }
 
 pub fn kind_named<E: serde::de::Error>(word: &str) -> Result<Kind, E> {
-    let meant =
-        || guess_kind(word).map(Kind::name).or_else(|| most_like(word, Kind::ALL.iter().map(|kind| kind.name())));
-    word.parse().map_err(|unknown| match meant() {
-        Some(meant) => E::custom(format!("`{word}` is not a kind; did you mean `{meant}`?")),
-        None => E::custom(unknown),
+    word.parse().map_err(|_| {
+        let names = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name()));
+        let mend = match guess_kind(word).map(Kind::name).or_else(|| most_like(word, names.iter().copied())) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("the kinds are {}", names.join(", ")),
+        };
+        refusal(&format!("`{word}` is not a kind"), &mend)
     })
 }
 
 /// A cause and a mend, if that is no budget.
 pub fn triangles_fault(count: u32) -> Option<(String, String)> {
-    let cause = || format!("{count} triangles is outside 32 to 1,000,000");
-    (!(32..=1_000_000).contains(&count)).then(|| (cause(), "leave it out for the kind's own budget".to_owned()))
+    let [least, most] = TRIANGLES;
+    let cause = || format!("{count} triangles is outside {least} to {}", grouped(most as usize));
+    (!(least..=most).contains(&count)).then(|| (cause(), "leave it out for the kind's own budget".to_owned()))
 }
 
 /// A cause and a mend, if that is no size for a map.
 pub fn texture_fault(size: u32) -> Option<(String, String)> {
-    let nearest = size.clamp(32, 8192).next_power_of_two();
+    let [least, most] = TEXTURE;
+    let nearest = size.clamp(least, most).next_power_of_two();
     (size != nearest)
-        .then(|| (format!("{size} is not a power of two from 32 to 8192"), format!("try `texture = {nearest}`")))
+        .then(|| (format!("{size} is not a power of two from {least} to {most}"), format!("try `texture = {nearest}`")))
 }
 
 pub fn triangles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
@@ -172,49 +181,59 @@ pub fn texture<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>
 }
 
 fn checked<E: serde::de::Error>(value: u32, fault: fn(u32) -> Option<(String, String)>) -> Result<Option<u32>, E> {
-    fault(value).map_or(Ok(Some(value)), |(cause, mend)| Err(E::custom(format!("{cause}; {mend}"))))
+    fault(value).map_or(Ok(Some(value)), |(cause, mend)| Err(refusal(&cause, &mend)))
 }
 
 pub fn firmness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[f32; 5]>, D::Error> {
     let value = toml::Value::deserialize(deserializer)?;
     let each = value.clone().try_into::<Vec<f32>>().ok().and_then(|each| each.try_into().ok());
     let firmness = each.or(value.clone().try_into().ok().map(|all| [all; 5]));
-    let message = format!("{value} is no firmness; give a number from 0 to 1, or five of them, thumb first");
-    firmness.filter(|each| each.iter().all(|it| (0.0..=1.0).contains(it))).map(Some).ok_or(D::Error::custom(message))
+    let firmness = firmness.filter(|each| each.iter().all(|it| (0.0..=1.0).contains(it)));
+    let mend = "give a number from 0 to 1, or five of them, thumb first";
+    firmness.map(Some).ok_or_else(|| refusal(&format!("{value} is no firmness"), mend))
 }
 
-/// A part of a bow's kit: the path of its model, or a table of a spec's keys.
-pub fn kit_part<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Spec>>, D::Error> {
-    struct PathOrTable;
-    impl<'de> Visitor<'de> for PathOrTable {
-        type Value = Spec;
+// Serde's own untagged enums would try both forms, and report neither's fault.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum ShortOrTable<S, T> {
+    Short(S),
+    Table(T),
+}
 
-        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-            formatter.write_str("a model's path, or a table with `source`")
-        }
-
-        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Spec, E> {
-            Ok(Spec::new(path(text.into_deserializer())?, unstated_kind()))
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Spec, A::Error> {
-            Spec::deserialize(MapAccessDeserializer::new(table))
-        }
+impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for ShortOrTable<S, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ByForm(PhantomData))
     }
-    deserializer.deserialize_any(PathOrTable).map(|spec| Some(Box::new(spec)))
 }
 
-/// Stands in until a part of a kit is given the kind of its key.
-pub fn unstated_kind() -> Kind {
-    Kind::Arrow
+struct ByForm<S, T>(PhantomData<(S, T)>);
+
+impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Visitor<'de> for ByForm<S, T> {
+    type Value = ShortOrTable<S, T>;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a table, or the path or point that would be in it")
+    }
+
+    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        S::deserialize(text.into_deserializer()).map(ShortOrTable::Short)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        S::deserialize(SeqAccessDeserializer::new(list)).map(ShortOrTable::Short)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table)).map(ShortOrTable::Table)
+    }
 }
 
 /// Takes either slash, so that a spec written on Windows works anywhere.
 pub fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
     let path = String::deserialize(deserializer)?;
     if path.contains(char::is_control) {
-        let message = "a backslash in this path was read as an escape; use forward slashes, or single quotes";
-        return Err(D::Error::custom(message));
+        return Err(refusal("a backslash in this path was read as an escape", "use forward slashes, or single quotes"));
     }
     Ok(path.replace('\\', "/").into())
 }

@@ -1,6 +1,6 @@
 //! From a baked surface to the files that an engine reads.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use haft_core::{Bow, CompressedMaps, Item, Level};
 use haft_io::{Alpha, Content, Glb, Map, Material, Model, Part, Wrap};
 
@@ -100,7 +100,7 @@ fn add_sockets(glb: &mut Glb, item: &Item) {
         let name = if index == 0 { "grip".to_owned() } else { format!("grip_{}", index + 1) };
         glb.add_empty(&format!("{SOCKET_PREFIX}{name}"), grip.item_from_grip());
     }
-    for (name, &point) in &item.sockets {
-        glb.add_empty(&format!("{SOCKET_PREFIX}{name}"), Affine3A::from_translation(point));
+    for (name, socket) in item.sockets.keys().filter_map(|name| Some((name, item.socket(name)?))) {
+        glb.add_empty(&format!("{SOCKET_PREFIX}{name}"), socket.item_from_socket);
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a measured source in the item frame and gives it its final shape.
 
 use glam::Vec3;
-use haft_core::{Item, Kind};
+use haft_core::{Item, Kind, SocketFrame};
 
 use crate::geometry::numbers::spread;
 use crate::geometry::source::Source;
@@ -11,6 +11,7 @@ use crate::stages::measure::handle::plain_shaft;
 use crate::stages::measure::profile::Profile;
 use crate::stages::measure::{self, Measured, sockets};
 use crate::stages::reshape::Reshape;
+use crate::stages::socket_turn::item_from_socket;
 use crate::{Error, Ruler, Spec};
 
 pub struct Framed {
@@ -65,6 +66,10 @@ pub fn frame(
         let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
         item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);
         item.bow = Some(bow);
+    }
+    for name in named.keys() {
+        let turn = spec.socket_axes.get(name).and_then(|&axes| item_from_socket(axes, item_from_source));
+        item.socket_frames.extend(turn.map(|turn| (name.clone(), SocketFrame::turned(turn))));
     }
     item.sockets.extend(named);
     source.make_normals();

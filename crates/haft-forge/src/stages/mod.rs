@@ -13,5 +13,6 @@ pub mod proof;
 pub mod recipe;
 mod reduce;
 mod reshape;
+mod socket_turn;
 mod surface;
 mod unwrap;

@@ -48,6 +48,21 @@ fn a_mistake_is_pointed_at_with_its_mend() {
         ("stretch = { to = 1.7, span = [0.5, 0.2] }", "lesser first"),
         ("stretch = { to = 1.7, spam = [0.1, 0.2] }", "did you mean `span`?"),
         ("stow = { solt = 'back' }", "did you mean `slot`?"),
+        ("stow.offset = [0, 1]", "three finite numbers"),
+        ("stretch = { span = [0.1, 0.2] }", "add it"),
+        ("stretch = { to = 1.7, span = [0.1] }", "length 2"),
+        ("firmness = 2", "thumb first"),
+        ("length = '1 m'", "no unit"),
+        ("length = 1979-05-27", "in quotes"),
+        ("triangles = 99999999999999999999", "smaller"),
+        ("sockets.sight = [0, 1, 2, 3]", "three finite numbers"),
+        ("sockets.sight = { piont = [0, 0, 0] }", "did you mean `point`?"),
+        ("sockets.sight = { point = [0, 0, 0], tip = 'up' }", "name an axis"),
+        ("sockets.sight = { point = [0, 0, 0], tip = '+x', side = [-2, 0, 0] }", "make them cross"),
+        ("arrow = { source = 'a.glb', lenght = 1 }", "did you mean `length`?"),
+        // Words of the user's own that look like parts of a message.
+        ("'length`, expected `x; y' = 1", "`length`"),
+        ("tip = 'up; down'", "name an axis"),
         ("arrow = 'arrow.glb'", "`kind = \"bow\"`"),
     ] {
         let error = Spec::parse(&format!("source = 'a.glb'\nkind = 'blade'\n{third_line}"), "a.haft.toml".as_ref())
@@ -64,6 +79,54 @@ fn a_mistake_is_pointed_at_with_its_mend() {
         let error = Spec::parse(text, "a.haft.toml".as_ref()).unwrap_err();
         assert!(error.mend().contains(mend), "{text}: {error}; {}", error.mend());
     }
+}
+
+#[test]
+fn a_cause_and_its_mend_stay_apart_whatever_the_file_says() {
+    let error = Spec::parse("source = 'a.glb'\nkind = 'blade'\ntip = 'up; down'", "a.haft.toml".as_ref()).unwrap_err();
+    assert_eq!(error.to_string(), "a.haft.toml:3: \"up; down\" is no direction");
+    assert!(error.mend().starts_with("name an axis"));
+}
+
+#[test]
+fn a_socket_is_turned_by_directions_in_the_source() {
+    let bench = Bench::new();
+    // The tip lies roughly along the source's -X, and the edge along its +Z.
+    let source_from_upright = glam::Quat::from_rotation_z(1.4);
+    bench.add_model("axe.glb", &moved(axe(), glam::Affine3A::from_quat(source_from_upright)));
+    let [up, slanted] = [Vec3::Y, Vec3::ONE].map(|way| source_from_upright * way);
+    let text = format!(
+        "{}[sockets]\nbare = [0, 0, 0]\nplain = {{ point = [0, 0, 0] }}\n\
+         named = {{ point = [0, 0, 0], tip = '+z', side = '-x' }}\n\
+         exact = {{ point = [0, 0, 0], tip = {slanted}, side = {up} }}\n\
+         down = {{ point = [0, 0, 0], tip = '+x' }}\nback = {{ point = [0, 0, 0], side = '-z' }}",
+        crate::sets::AXE
+    );
+    let item = bench.run(&bench.add_spec("axe", &text).unwrap()).unwrap().report.item;
+    assert_eq!(Vec::from_iter(item.socket_frames.keys()), ["back", "down", "exact", "named"]);
+
+    let glb = std::fs::read(bench.path("out/axe/axe.glb")).unwrap();
+    let document: serde_json::Value =
+        serde_json::Deserializer::from_slice(&glb[20..]).into_iter().next().unwrap().unwrap();
+    for (name, tip, side) in [
+        ("head", Vec3::Y, Vec3::Z),
+        ("plain", Vec3::Y, Vec3::Z),
+        ("named", Vec3::Z, Vec3::Y),
+        ("exact", Vec3::ONE.normalize(), Vec3::new(-1.0, 2.0, -1.0).normalize()),
+        ("down", Vec3::NEG_Y, Vec3::Z),
+        ("back", Vec3::Y, Vec3::NEG_Z),
+    ] {
+        let node = document["nodes"].as_array().unwrap().iter().find(|node| node["name"] == format!("SOCKET_{name}"));
+        let in_glb = serde_json::from_value(node.unwrap()["rotation"].clone()).unwrap_or(glam::Quat::IDENTITY);
+        let in_data = glam::Quat::from_affine3a(&item.socket(name).unwrap().item_from_socket);
+        for turn in [in_glb, in_data] {
+            assert!(
+                (turn * Vec3::Y).abs_diff_eq(tip, 0.02) && (turn * Vec3::Z).abs_diff_eq(side, 0.02),
+                "{name}: {turn}"
+            );
+        }
+    }
+    assert_eq!(item.sockets["named"], item.sockets["bare"]);
 }
 
 #[test]

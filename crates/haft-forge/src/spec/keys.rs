@@ -1,0 +1,188 @@
+//! A spec as its file has it. These types both read the file and give its schema, which shows their comments.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use glam::Vec3;
+use haft_core::{Anchor, Kind, Slot, Stow, ThumbPlace};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::limits::{DRAW, LENGTH, OCCLUSION_REACH, TRIANGLES};
+use super::values::{self, ShortOrTable};
+use super::{Direction, Girth, Green, GripPlace, Quality, SocketAxes, Spec, Stretch, Text, item_name_of, schema};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "spec")]
+pub struct Keys {
+    /// The model, from this file's folder or absolute.
+    #[serde(deserialize_with = "values::path")]
+    source: PathBuf,
+    /// What it is, which decides how it is measured, held and stowed.
+    #[serde(default, deserialize_with = "values::kind")]
+    #[schemars(schema_with = "schema::word::<Kind>")]
+    kind: Option<Kind>,
+    /// Metres: its longest extent, before any stretch.
+    #[schemars(range(min = LENGTH[0], max = LENGTH[1]))]
+    length: Option<f32>,
+    /// The most that it may have.
+    #[schemars(range(min = TRIANGLES[0], max = TRIANGLES[1]))]
+    triangles: Option<u32>,
+    /// Texels along a side of its maps.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::texture")]
+    texture: Option<u32>,
+    /// Nodes or meshes to leave out.
+    #[serde(default)]
+    exclude: Vec<String>,
+    /// What becomes +Y, in the source's axes.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::direction")]
+    tip: Option<Direction>,
+    /// What becomes +Z, in the source's axes.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::direction")]
+    side: Option<Direction>,
+    /// A share of the length from the butt, or a point in the source.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::place")]
+    grip: Option<GripPlace>,
+    /// Which way green points in the source's normal maps.
+    #[serde(default, deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<Green>")]
+    green: Option<Green>,
+    /// Metres. By default, a tenth of the length.
+    #[schemars(range(min = OCCLUSION_REACH[0], max = OCCLUSION_REACH[1]))]
+    occlusion_reach: Option<f32>,
+    /// Where the other hand goes, as for grip.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::place")]
+    second_grip: Option<GripPlace>,
+    /// Named points in the source, each bare or in a table that also turns it.
+    #[serde(default)]
+    sockets: BTreeMap<String, ShortOrTable<Vector, SocketKeys>>,
+    /// From 0 to 1: one number, or five with the thumb first.
+    #[serde(default, deserialize_with = "values::firmness")]
+    #[schemars(schema_with = "schema::firmness")]
+    firmness: Option<[f32; 5]>,
+    /// Round the shaft, or up it as on a sabre.
+    #[serde(default, deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<ThumbPlace>")]
+    thumb: Option<ThumbPlace>,
+    /// Where it goes on the body.
+    #[serde(default)]
+    stow: StowKeys,
+    stretch: Option<Stretch>,
+    girth: Option<Girth>,
+    /// Metres from a bow's grip to its string at full draw.
+    #[schemars(range(min = DRAW[0], max = DRAW[1]))]
+    draw: Option<f32>,
+    /// A bow's arrow: a model, or a table of a spec's keys.
+    arrow: Option<ShortOrTable<ModelPath, Box<Keys>>>,
+    /// A bow's quiver: a model, or a table of a spec's keys.
+    quiver: Option<ShortOrTable<ModelPath, Box<Keys>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct ModelPath(#[serde(deserialize_with = "values::path")] PathBuf);
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct Vector(
+    #[serde(deserialize_with = "values::three_numbers")]
+    #[schemars(schema_with = "schema::vector")]
+    Vec3,
+);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+struct SocketKeys {
+    /// Where it is, in the source.
+    point: Vector,
+    /// What becomes the socket's +Y, in the source's axes.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::direction")]
+    tip: Option<Direction>,
+    /// What becomes the socket's +Z, in the source's axes.
+    #[serde(default)]
+    #[schemars(schema_with = "schema::direction")]
+    side: Option<Direction>,
+}
+
+// A catalogue has the same table, but passes over a key that it does not know.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+struct StowKeys {
+    /// The place that it takes if that is free.
+    #[serde(deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<Slot>")]
+    slot: Option<Slot>,
+    /// What it follows.
+    #[serde(deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<Anchor>")]
+    bone: Option<Anchor>,
+    /// Metres: towards the main side, up, forward.
+    offset: Vector,
+    /// Degrees about its own X, Y and Z.
+    turn: Vector,
+}
+
+impl Keys {
+    pub fn bare(source: PathBuf, kind: Option<Kind>) -> Self {
+        Self { source, kind, ..Self::default() }
+    }
+
+    pub fn into_spec(self) -> Spec {
+        let (mut sockets, mut socket_axes) = (BTreeMap::new(), BTreeMap::new());
+        for (name, socket) in self.sockets {
+            let point = match socket {
+                ShortOrTable::Short(point) => point,
+                ShortOrTable::Table(SocketKeys { point, tip, side }) => {
+                    socket_axes.insert(name.clone(), SocketAxes { tip, side });
+                    point
+                }
+            };
+            sockets.insert(name, point.0);
+        }
+        let mut stow = Stow::default();
+        (stow.slot, stow.bone) = (self.stow.slot, self.stow.bone);
+        (stow.offset, stow.turn) = (self.stow.offset.0, self.stow.turn.0);
+        let kit_part = |part: ShortOrTable<ModelPath, Box<Self>>| match part {
+            ShortOrTable::Short(ModelPath(source)) => Box::new(Self::bare(source, None).into_spec()),
+            ShortOrTable::Table(keys) => Box::new(keys.into_spec()),
+        };
+        Spec {
+            name: item_name_of(&self.source),
+            text: Text { path: self.source.clone(), ..Text::default() },
+            source: self.source,
+            // Only a part of a kit may leave it out, and that is then given the kind of its key.
+            kind: self.kind.unwrap_or(Kind::Arrow),
+            length: self.length,
+            triangles: self.triangles,
+            texture: self.texture,
+            exclude: self.exclude,
+            tip: self.tip,
+            side: self.side,
+            grip: self.grip,
+            green: self.green.unwrap_or_default(),
+            occlusion_reach: self.occlusion_reach,
+            second_grip: self.second_grip,
+            sockets,
+            socket_axes,
+            firmness: self.firmness,
+            thumb: self.thumb.unwrap_or_default(),
+            stow,
+            stretch: self.stretch,
+            girth: self.girth,
+            draw: self.draw,
+            arrow: self.arrow.map(kit_part),
+            quiver: self.quiver.map(kit_part),
+            quality: Quality::default(),
+            defaults: Default::default(),
+        }
+    }
+}
