@@ -13,6 +13,7 @@ use crate::stages::frame::{Framed, frame};
 use crate::stages::low::Low;
 use crate::stages::measure::{measure, section};
 use crate::stages::recipe::Recipe;
+use crate::stages::shapes::shapes;
 use crate::stages::{import, proof};
 use crate::{Error, Figures, Report, Spec, Stage};
 
@@ -83,7 +84,9 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
     item.grips.iter_mut().for_each(|grip| section::survey(grip, &low.tracer));
 
     on_stage(Stage::Bake);
-    let maps = bake(&low.paired_with(&source, &source_tracer), &budget);
+    let (maps, shapes) =
+        rayon::join(|| bake(&low.paired_with(&source, &source_tracer), &budget), || shapes(&low.surface));
+    item.shapes = shapes;
 
     on_stage(Stage::Export);
     let Exported { mut files, texture_bytes } = export(&mut item, folder, &low, maps, &source, &budget);

@@ -160,6 +160,9 @@ fn damaged_data_are_named_by_check_and_by_hold() {
         ("/kind", "\"bow\"", "its kind", false),
         ("/version", "2", "later Haft", false),
         ("/levels/0/mesh", "99", "levels of detail", true),
+        ("/shapes/0/points", "[[0, 0, 0]]", "outside its shapes", true),
+        ("/shapes/0/points", "[]", "1 to 24 points", true),
+        ("/shapes/0/points/0", "[0, 9, 0]", "far from the mesh", true),
         ("/grips/0/surface/rings", "[]", "not the mesh's", true),
     ] {
         let mut damaged = sound.clone();

@@ -1,5 +1,6 @@
 //! Meshes, their looks and rays through them. Nothing here knows of specs or items.
 
+pub mod hull;
 pub mod mesh;
 pub mod numbers;
 pub mod paint;

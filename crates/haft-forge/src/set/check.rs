@@ -3,17 +3,24 @@
 use std::path::Path;
 
 use glam::Vec3;
-use haft_core::{Bow, Grip, GripSurface, Item};
+use haft_core::{Bow, Grip, GripSurface, Item, Shape};
 
 use super::{in_folder, load_item};
 use crate::Error;
+use crate::geometry::hull::Hull;
+use crate::geometry::mesh::Mesh;
 use crate::geometry::source::Source;
 use crate::geometry::trace::Tracer;
 use crate::stages::measure::section::survey;
+use crate::stages::shapes::{MOST_CORNERS, MOST_SHAPES};
 
 /// Metres by which data and mesh may differ, or the share of the measurement if that is more.
 const TOLERANCE: f32 = 0.0015;
 const TOLERANCE_SHARE: f32 = 0.05;
+/// Points between the vertices at which the shapes are checked, as a long triangle may span a gap between two.
+const SHAPE_SAMPLES: usize = 4000;
+/// A share of the item's length. Few corners round a ball stand well off it, but never so far outside its box.
+const FURTHEST_CORNER: f32 = 0.25;
 
 /// Lists the ways in which the data in an item's folder disagree with its meshes. None means that it is sound.
 pub fn check(folder: &Path) -> Result<Vec<String>, Error> {
@@ -56,11 +63,32 @@ fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
     if item.grips.first().is_none_or(|grip| grip.point.length() > TOLERANCE) {
         faults.push("the main grip is not at the origin".to_owned());
     }
+    faults.extend(shape_faults(&item.shapes, &mesh));
     let tracer = Tracer::new(&mesh);
     for (number, grip) in (1..).zip(&item.grips) {
         faults.extend(grip_faults(grip, &tracer).into_iter().map(|fault| format!("grip {number} {fault}")));
     }
     Ok(faults)
+}
+
+/// An item from before there were shapes has none, and is sound.
+fn shape_faults(shapes: &[Shape], mesh: &Mesh) -> Vec<String> {
+    if shapes.is_empty() {
+        return Vec::new();
+    }
+    if shapes.len() > MOST_SHAPES || shapes.iter().any(|shape| !(1..=MOST_CORNERS).contains(&shape.points.len())) {
+        return vec![format!("it may have {MOST_SHAPES} shapes at most, each of 1 to {MOST_CORNERS} points")];
+    }
+    let ([low, high], margin) = (mesh.bounds(), FURTHEST_CORNER * mesh.extent());
+    let is_near = |corner: &Vec3| corner.cmpge(low - margin).all() && corner.cmple(high + margin).all();
+    if let Some(corner) = shapes.iter().flat_map(|shape| &shape.points).find(|corner| !is_near(corner)) {
+        return vec![format!("a shape reaches to {corner:.3}, far from the mesh")];
+    }
+    let hulls = Vec::from_iter(shapes.iter().filter_map(|shape| Hull::of(&shape.points)));
+    let between_vertices = mesh.scatter(SHAPE_SAMPLES).into_iter().map(|spot| mesh.point(spot));
+    let mut points = mesh.positions.iter().copied().chain(between_vertices);
+    let outside = points.find(|&point| hulls.iter().all(|hull| hull.stray(point, TOLERANCE).is_some()));
+    Vec::from_iter(outside.map(|point| format!("the mesh at {point:.3} is outside its shapes")))
 }
 
 fn grip_faults(said: &Grip, tracer: &Tracer) -> Vec<String> {

@@ -13,6 +13,7 @@ pub mod proof;
 pub mod recipe;
 mod reduce;
 mod reshape;
+pub mod shapes;
 mod socket_turn;
 mod surface;
 mod unwrap;
