@@ -1,8 +1,9 @@
 //! The convex hull of a few points, and how far others lie outside it. Lengths are metres.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 use super::mesh::{Mesh, Spot};
+use super::numbers::best_by;
 
 /// Half the side of a tiny tetrahedron in the middle of every hull, by which a flat or straight one still has an inside.
 const CORE: f32 = 0.0002;
@@ -31,14 +32,17 @@ impl Hull {
         let mut points = [points, &TETRAHEDRON.map(|corner| centre + CORE * corner)].concat();
         points.sort_by_key(|point| point.to_array().map(f32::to_bits));
         points.dedup();
-        let points = Vec::from_iter(points.iter().map(|point| point.to_array().into()));
-        let (corners, triangles) = parry3d::transformation::try_convex_hull(&points).ok()?;
-        let mesh = Mesh { positions: corners.iter().map(|corner| corner.to_array().into()).collect(), triangles };
+        let even_from_offset = evening(points.iter().map(|&point| point - centre));
+        let even = Vec::from_iter(points.iter().map(|&point| (even_from_offset * (point - centre)).to_array().into()));
+        let (corners, triangles) = parry3d::transformation::try_convex_hull(&even).ok()?;
+        let original = |corner| even.iter().position(|point| point == corner).map(|index| points[index]);
+        let mesh = Mesh { positions: corners.iter().map(original).collect::<Option<_>>()?, triangles };
         let plane = |triangle: usize| {
             let normal = mesh.area_vector(triangle).normalize_or_zero();
-            (normal, normal.dot(mesh.corners(triangle)[0]))
+            // A sliver's normal is unsure, and must not cut off any of the hull.
+            (normal, mesh.positions.iter().map(|corner| corner.dot(normal)).fold(f32::MIN, f32::max))
         };
-        Some(Self { planes: (0..mesh.triangles.len()).map(plane).collect(), mesh })
+        Some(Self { planes: (0..mesh.triangles.len()).map(plane).collect(), mesh }).filter(|hull| hull.volume() > 0.0)
     }
 
     pub fn volume(&self) -> f32 {
@@ -68,6 +72,18 @@ impl Hull {
     }
 }
 
+/// Makes a cloud about as wide and as thick as it is long. Parry would take a string or a vane for a line or a plane.
+fn evening(offsets: impl Iterator<Item = Vec3> + Clone) -> Mat3 {
+    let longest = |part: &dyn Fn(Vec3) -> Vec3| {
+        best_by(offsets.clone().map(part), |offset| offset.length_squared()).unwrap_or_default()
+    };
+    let long = longest(&|offset| offset);
+    let wide = longest(&|offset| offset.reject_from(long));
+    let normal = long.cross(wide).normalize();
+    let thickness = longest(&|offset| normal * offset.dot(normal)).length();
+    Mat3::from_cols(long / long.length_squared(), wide / wide.length_squared(), normal / thickness).transpose()
+}
+
 /// The shares of the second and third corners.
 fn nearest_on_triangle([a, b, c]: [Vec3; 3], point: Vec3) -> Vec2 {
     let normal = (b - a).cross(c - a);
@@ -95,6 +111,13 @@ mod tests {
         assert!(hull.stray(Vec3::new(0.9, 0.2, 0.0), 1e-4).is_none());
         let beside = hull.stray(Vec3::new(1.5, 0.2, 0.0), 1e-4).unwrap();
         assert!(beside.offset.abs_diff_eq(Vec3::X / 2.0, 1e-5));
+    }
+
+    #[test]
+    fn a_long_line_has_an_outside() {
+        let hull = Hull::of(&[Vec3::ZERO, Vec3::new(1.0, 2.0, 0.0)]).unwrap();
+        let above = hull.stray(Vec3::new(0.25, 0.5, 0.01), 1e-4).unwrap();
+        assert!(above.offset.abs_diff_eq(Vec3::Z * 0.01, 5e-4));
     }
 
     #[test]
