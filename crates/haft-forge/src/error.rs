@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use haft_core::FileError;
 use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 
 /// A failure, with the file that it concerns. As a [`Diagnostic`] it also shows the line of a spec.
@@ -16,12 +17,6 @@ struct Details {
     cause: String,
     mend: String,
     place: Option<(NamedSource<String>, Range<usize>)>,
-}
-
-/// The one key that a file of any release can be asked for.
-#[derive(serde::Deserialize)]
-pub(crate) struct Versioned {
-    version: u32,
 }
 
 impl Error {
@@ -37,10 +32,8 @@ impl Error {
         Self::new(path, cause, "check that the folder can be written to and that its disk has room")
     }
 
-    /// Refuses a file from a later release, rather than misread it or fault its keys.
-    pub(crate) fn check_version(path: &Path, found: Option<Versioned>, known: u32) -> Result<(), Self> {
-        let Some(Versioned { version }) = found.filter(|found| found.version > known) else { return Ok(()) };
-        Err(Self::new(path, format!("it is in format {version}, from a later Haft"), "update Haft"))
+    pub(crate) fn in_text(path: &Path, error: FileError) -> Self {
+        Self::new(path, error.cause, error.mend)
     }
 
     /// Points at some bytes of the file's text.

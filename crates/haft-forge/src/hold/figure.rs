@@ -25,8 +25,8 @@ impl Figure {
     pub fn load(path: &Path) -> Result<Self, Error> {
         let character = Character::read(path)?;
         let rig_path = path.with_extension(RigFile::EXTENSION);
-        let stated: RigFile = match rig_path.is_file() {
-            true => Text::read(&rig_path)?.parse_up_to(RigFile::VERSION)?,
+        let stated = match rig_path.is_file() {
+            true => Text::read(&rig_path)?.parse_as(RigFile::from_toml)?,
             false => RigFile::default(),
         };
         let rig = Rig::new(&character.joints, &character.skin, &stated.or(character.roles.clone()));

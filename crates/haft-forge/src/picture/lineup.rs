@@ -1,7 +1,7 @@
 //! A whole set in one picture, side by side at true size.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use haft_core::{Item, Kind};
+use haft_core::Item;
 use haft_io::{Image, Model};
 
 use super::panel::backdrop;
@@ -19,7 +19,7 @@ pub fn lineup(mut items: Vec<(&Item, Model)>) -> Image {
     let mut scene = Model::default();
     let (mut left, mut column) = (0.0, Vec3::ZERO);
     for (item, mut model) in items {
-        let side_on = if matches!(item.kind, Kind::Shield | Kind::Quiver) { 0.0 } else { std::f32::consts::FRAC_PI_2 };
+        let side_on = if item.kind.habits().on_page[0] == Vec3::X { 0.0 } else { std::f32::consts::FRAC_PI_2 };
         let turn = Quat::from_rotation_y(side_on - 0.25);
         let mut parts = std::mem::take(&mut model.parts);
         let [low, high] = bounds(parts.iter().flat_map(|part| &part.positions).map(|&position| turn * position));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use haft_core::{Grip, Item, Kind};
+use haft_core::Item;
 
 use super::record::{self, Record};
 use crate::Error;
@@ -20,21 +20,7 @@ pub fn load_item(folder: &Path) -> Result<Item, Error> {
     let path = folder.join(Suffix::SOCKETS.after(&named.file_name().unwrap_or_default().to_string_lossy()));
     let text =
         fs::read_to_string(&path).map_err(|error| Error::new(&path, error, "name a folder that `haft build` made"))?;
-    Error::check_version(&path, serde_json::from_str(&text).ok(), Item::VERSION)?;
-    let item: Item = serde_json::from_str(&text).map_err(|error| Error::new(&path, error, "build the item again"))?;
-    let fault = item.with_kit().find_map(fault_in);
-    fault.map_or(Ok(item), |cause| Err(Error::new(&path, cause, "build the item again")))
-}
-
-/// What no build writes, and nothing can use.
-fn fault_in(item: &Item) -> Option<&'static str> {
-    let is_sound = |grip: &Grip| (grip.axis.length() - 1.0).abs() < 0.01 && grip.item_from_grip().is_finite();
-    let faults = [
-        (item.grips.is_empty(), "it has no grip"),
-        (!item.grips.iter().all(is_sound), "a grip has no place or no axis"),
-        (item.bow.is_some() != (item.kind == Kind::Bow), "its kind and its `bow` disagree"),
-    ];
-    faults.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))
+    Item::from_json(&text).map_err(|error| Error::in_text(&path, error))
 }
 
 /// A GLB in the folder that someone has worked on since it was built: one that has changed, and is still a model.

@@ -56,7 +56,9 @@ pub fn check_is_replaceable(out: &Path) -> Result<(), Error> {
     let is_foreign = |text: &str, signs: &[&str]| !text.is_empty() && !signs.iter().all(|sign| text.contains(sign));
 
     let listed = text_of(&catalogue);
-    Error::check_version(&catalogue, serde_json::from_str(&listed).ok(), Item::VERSION)?;
+    if let Some(error) = Catalogue::from_json(&listed).err().filter(|error| error.is_too_new) {
+        return Err(Error::in_text(&catalogue, error));
+    }
     // A catalogue that a merge has broken is still Haft's. Sound JSON of another shape is not.
     let is_other_json = serde_json::from_str::<Catalogue>(&listed).is_err_and(|error| error.is_data());
     if is_other_json || is_foreign(&listed, &["\"version\"", "\"items\""]) {

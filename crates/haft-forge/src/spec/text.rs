@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use haft_core::FileError;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -68,10 +69,12 @@ impl Text {
         }
     }
 
-    /// As [`Text::parse`], for a file that says which version of its format it is in.
-    pub fn parse_up_to<T: DeserializeOwned>(&self, known_version: u32) -> Result<T, Error> {
-        Error::check_version(&self.path, toml::from_str(&self.contents).ok(), known_version)?;
-        self.parse()
+    /// As the runtime reads it. Where that finds a line at fault, the error points at the line.
+    pub fn parse_as<T: DeserializeOwned>(&self, read: fn(&str) -> Result<T, FileError>) -> Result<T, Error> {
+        read(&self.contents).map_err(|error| {
+            let pointed = (!error.is_too_new).then(|| self.parse::<T>().err()).flatten();
+            pointed.unwrap_or_else(|| Error::in_text(&self.path, error))
+        })
     }
 
     /// The bytes of a key's value.

@@ -83,6 +83,7 @@ pub fn stowed(overlay: &Overlay, subject: &Subject, rig: &Rig, world_from_model:
 pub fn contact_note(contact: &Contact, digit: usize) -> Option<(String, Color32)> {
     let (sinking, gap) = (1e3 * contact.digit_sinkings.get(digit)?, 1e3 * contact.tip_gaps.get(digit)?);
     Some(match (sinking > GIVE, gap > TOUCHING) {
+        _ if gap.is_infinite() => ("no skin".to_owned(), Color32::GRAY),
         (false, true) => (format!("gap {gap:.1} mm"), Color32::from_rgb(255, 225, 90)),
         _ if sinking < 0.05 => ("rests".to_owned(), AXIS_COLOURS[1]),
         (is_deep, _) => (format!("sinks {sinking:.1} mm"), AXIS_COLOURS[usize::from(!is_deep)]),

@@ -15,13 +15,10 @@ fn camera(right: Vec3, up: Vec3) -> Mat3 {
     Mat3::from_cols(right, up, right.cross(up))
 }
 
-/// Long things lie down with their tips to the right, and the rest stand as they are held.
+/// From each side. Long things lie down with their tips still to the right, and the rest stand as they are held.
 fn cameras(kind: Kind) -> [Mat3; 2] {
-    match kind {
-        Kind::Gun | Kind::Tome => [camera(Vec3::Z, Vec3::Y), camera(Vec3::NEG_Z, Vec3::Y)],
-        Kind::Shield | Kind::Quiver => [camera(Vec3::X, Vec3::Y), camera(Vec3::NEG_X, Vec3::Y)],
-        _ => [camera(Vec3::Y, Vec3::Z), camera(Vec3::Y, Vec3::NEG_Z)],
-    }
+    let [right, up] = kind.habits().on_page;
+    [camera(right, up), if up == Vec3::Y { camera(-right, up) } else { camera(right, -up) }]
 }
 
 pub fn both_sides(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item) {
