@@ -47,6 +47,7 @@
 //! those words mean for each kind of item.
 
 mod archery;
+mod body;
 mod carry;
 mod easing;
 mod grasp;

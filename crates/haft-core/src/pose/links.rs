@@ -63,8 +63,8 @@ pub struct Node {
 pub struct Links(Vec<Node>);
 
 impl Links {
-    /// The hips, the chest, and three for each arm.
-    pub const MOST: usize = 8;
+    /// The hips, three of the spine and the chest, the neck and the head, five for each arm and two for each leg.
+    pub const MOST: usize = 21;
 
     pub fn new(tree: &Tree, mut joints: Vec<usize>) -> Self {
         joints.sort_by_key(|&joint| (tree.lineage(joint).count(), joint));

@@ -20,9 +20,13 @@ impl Mount {
     /// The attachment's joint must be a link.
     pub fn new(rig: &Rig, attachment: &Attachment) -> Self {
         let model_from_item = attachment.model_from_item(rig.tree.model_from_joint[attachment.joint()]);
-        let link = rig.links.of(attachment.joint());
+        Self::at(rig, rig.links.of(attachment.joint()), Similarity::from_affine(model_from_item))
+    }
+
+    /// Fixes something to a link, where it is in the reference pose.
+    pub fn at(rig: &Rig, link: Link, model_from_item: Similarity) -> Self {
         let model_from_joint = Posture::new(rig, &|joint| rig.reference_pose()[joint]).place(link);
-        Self { link, joint_from_item: model_from_joint.unscaled().inverse() * Similarity::from_affine(model_from_item) }
+        Self { link, joint_from_item: model_from_joint.unscaled().inverse() * model_from_item }
     }
 }
 

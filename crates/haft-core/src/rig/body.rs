@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::names::Part;
 use super::{RigError, RigFile, Side, Tree};
+use crate::body::Limbs;
 use crate::pose::{Link, Links};
 use crate::skeleton::{cheapest, frame};
 use crate::{Hand, Skin};
@@ -80,10 +81,16 @@ pub fn arms(tree: &Tree, hands: &[Option<Hand>; 2], file: &RigFile) -> Result<[O
 }
 
 /// Gathers the anatomy's joints into links, and tells the arms and the trunk which are theirs.
-pub fn link(tree: &Tree, hands: &[Option<Hand>; 2], arms: &mut [Option<Arm>; 2], torso: &mut Option<Torso>) -> Links {
+pub fn link(
+    tree: &Tree,
+    hands: &[Option<Hand>; 2],
+    limbs: &Limbs,
+    arms: &mut [Option<Arm>; 2],
+    torso: &mut Option<Torso>,
+) -> Links {
     let joints_of = |arm: &Arm| [arm.shoulder, arm.elbow, arm.wrist];
     let wrists = hands.iter().flatten().map(Hand::wrist);
-    let trunk = torso.iter().flat_map(|torso| [torso.hips, torso.chest]);
+    let trunk = torso.iter().flat_map(|torso| [torso.hips, torso.chest]).chain(limbs.turned()).chain(limbs.read());
     let links = Links::new(tree, wrists.chain(trunk).chain(arms.iter().flatten().flat_map(joints_of)).collect());
     arms.iter_mut().flatten().for_each(|arm| arm.links = joints_of(arm).map(|joint| links.of(joint)));
     torso.iter_mut().for_each(|torso| torso.hips_link = links.of(torso.hips));

@@ -18,6 +18,7 @@ pub use self::builder::RigBuilder;
 pub(crate) use self::digits::Digits;
 pub use self::file::{BodyRoles, HandRoles, RigFile};
 pub(crate) use self::tree::Tree;
+use crate::body::{Body, Limbs};
 use crate::pose::{Link, Links};
 use crate::{Hand, Joint, Local, Skin};
 
@@ -101,6 +102,8 @@ pub struct Rig {
     pub(crate) torso: Option<Torso>,
     item_scale: f32,
     pub(crate) links: Links,
+    /// `None` without two arms.
+    pub(crate) body: Option<Body>,
     /// What a grasp sets on each hand, in its own order.
     pub(crate) digit_joints: [Vec<usize>; 2],
     /// For each joint.
@@ -135,13 +138,15 @@ impl Rig {
                 format!("give a factor from a millionth to a million in {RIG_FILE}"),
             ));
         }
-        let links = body::link(&tree, &hands, &mut arms, &mut torso);
+        let limbs = Limbs::find(&tree, skin, &arms, torso.as_ref());
+        let links = body::link(&tree, &hands, &limbs, &mut arms, &mut torso);
         let digit_joints = hands.each_ref().map(|hand| hand.iter().flat_map(Hand::grasped_joints).collect());
-        let driven = driven(&tree, &links, &digit_joints);
+        let driven = driven(&tree, &links, &limbs, &digit_joints);
         let fleshed = tree.joints().filter(|&joint| tree.is_fleshed[joint]);
         let radius =
             fleshed.map(|joint| tree.distance(joint, links[0].joint)).fold(0.0, f32::max) + ITEM_REACH * item_scale;
-        Ok(Self { tree, hands, arms, torso, item_scale, links, digit_joints, driven, radius })
+        let rig = Self { tree, hands, arms, torso, item_scale, links, digit_joints, driven, radius, body: None };
+        Ok(Self { body: Body::new(&rig, &limbs, skin), ..rig })
     }
 
     /// Every joint that an [`Update`](crate::Update) may write to.
@@ -215,12 +220,13 @@ impl Rig {
     }
 }
 
-fn driven(tree: &Tree, links: &Links, digit_joints: &[Vec<usize>; 2]) -> Vec<Option<Driven>> {
+fn driven(tree: &Tree, links: &Links, limbs: &Limbs, digit_joints: &[Vec<usize>; 2]) -> Vec<Option<Driven>> {
     let mut driven = vec![None; tree.parents.len()];
     for (side, joints) in Side::BOTH.into_iter().zip(digit_joints) {
         joints.iter().zip(0..).for_each(|(&joint, index)| driven[joint] = Some(Driven::Digit(side, index)));
     }
     links.joints().zip(0..).for_each(|(joint, link)| driven[joint] = Some(Driven::Link(link)));
+    limbs.read().for_each(|joint| driven[joint] = None);
     driven
 }
 

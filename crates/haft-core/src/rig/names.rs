@@ -35,6 +35,7 @@ pub enum Part {
     Forearm,
     UpperArm,
     Neck,
+    Head,
     Hips,
 }
 
@@ -73,6 +74,7 @@ impl Name {
             }
             None if has("arm upperarm uparm shldr") => Some(Part::UpperArm),
             None if has("neck") => Some(Part::Neck),
+            None if has("head") && !has("top front") => Some(Part::Head),
             None if has("hips hip pelvis") => Some(Part::Hips),
             None => None,
         };
@@ -87,6 +89,10 @@ impl Name {
 
     pub fn is_digit(&self) -> bool {
         matches!(self.part, Some(Part::Digit(_))) && !self.is_helper
+    }
+
+    pub fn is_head(&self) -> bool {
+        self.is(Part::Head) && !self.is_tip
     }
 
     pub fn is(&self, part: Part) -> bool {

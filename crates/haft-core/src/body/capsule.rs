@@ -1,0 +1,74 @@
+//! A line with a thickness: the shape of a limb, and of a long item.
+
+use glam::Vec3A;
+
+use crate::pose::Similarity;
+
+/// The share of a limb's skin that its capsule holds. The rest is a sleeve, a plate or a joint's bulge.
+const HELD_SHARE: f32 = 0.8;
+/// In arm's lengths: the radius of a limb with no skin to measure.
+const USUAL_RADIUS: f32 = 0.09;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Capsule {
+    pub ends: [Vec3A; 2],
+    /// At each end.
+    pub radii: [f32; 2],
+}
+
+impl Capsule {
+    /// Round the skin of a limb whose bone runs between `ends`. It tapers as the limb does.
+    pub fn round(ends: [Vec3A; 2], skin: &[Vec3A], arm_length: f32) -> Self {
+        let bone = Self { ends, radii: [0.0; 2] };
+        let radius = |shares: std::ops::Range<f32>| {
+            let there = skin.iter().filter(|&&point| shares.contains(&bone.share_nearest(point)));
+            let mut radii: Vec<_> = there.map(|&point| bone.gap(point)).collect();
+            radii.sort_by(f32::total_cmp);
+            radii.get((HELD_SHARE * radii.len() as f32) as usize).copied()
+        };
+        let [near, far] = [radius(0.1..0.5), radius(0.5..0.9)];
+        Self { ends, radii: [near.or(far), far.or(near)].map(|radius| radius.unwrap_or(USUAL_RADIUS * arm_length)) }
+    }
+
+    /// The transform's scale must be 1 or -1.
+    #[inline]
+    pub fn moved(self, new_from_old: Similarity) -> Self {
+        Self { ends: self.ends.map(|end| new_from_old.point(end)), ..self }
+    }
+
+    /// From its surface to a point. Negative inside.
+    #[inline]
+    pub fn gap(&self, point: Vec3A) -> f32 {
+        let (centre, radius) = self.ball_at(self.share_nearest(point));
+        point.distance(centre) - radius
+    }
+
+    /// The shares of the way along each at which their lines come nearest.
+    #[inline]
+    pub fn shares_nearest(&self, other: &Self) -> [f32; 2] {
+        let (own, theirs, apart) = (self.span(), other.span(), self.ends[0] - other.ends[0]);
+        let (along_both, their_square) = (own.dot(theirs), theirs.length_squared());
+        let crossing = own.length_squared() * their_square - along_both * along_both;
+        let on_lines =
+            (along_both * theirs.dot(apart) - their_square * own.dot(apart)) / crossing.max(f32::MIN_POSITIVE);
+        let on_other = other.share_nearest(self.ball_at(on_lines.clamp(0.0, 1.0)).0);
+        [self.share_nearest(other.ball_at(on_other).0), on_other]
+    }
+
+    /// Its centre and its radius, a share of the way along.
+    #[inline]
+    pub fn ball_at(&self, share: f32) -> (Vec3A, f32) {
+        (self.ends[0] + self.span() * share, self.radii[0] + (self.radii[1] - self.radii[0]) * share)
+    }
+
+    #[inline]
+    fn span(&self) -> Vec3A {
+        self.ends[1] - self.ends[0]
+    }
+
+    #[inline]
+    fn share_nearest(&self, point: Vec3A) -> f32 {
+        let span = self.span();
+        ((point - self.ends[0]).dot(span) / span.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+    }
+}
