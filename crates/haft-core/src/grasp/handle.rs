@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
 use crate::hand::quad::{Quad, roots, wholes};
-use crate::{Grip, GripForm, GripSurface};
+use crate::{Grip, GripForm, GripSurface, Hold};
 
 /// Metres. An oval grip's surface is tabulated as far along as a hand can be.
 const OVAL_LENGTH: f32 = 0.5;
@@ -25,8 +25,14 @@ const INSIDE_TABLE: f32 = 0.01;
 /// In the model's units. A smaller radius is taken as this, so that an empty spoke does not divide by zero.
 const LEAST_RADIUS: f32 = 1e-9;
 
-/// In the grip's frame and the model's units, mirrored in X for a left hand.
-pub enum Handle {
+/// In the hold's frame and the model's units, mirrored in X for a left hand.
+pub struct Handle {
+    form: Form,
+    /// `None` if the two are the same, which saves time.
+    form_from_hold: Option<Affine3A>,
+}
+
+enum Form {
     Rings(Rings),
     /// A book, which runs without end along Y and towards +Z.
     Slab {
@@ -35,7 +41,7 @@ pub enum Handle {
     },
 }
 
-pub struct Rings {
+struct Rings {
     /// The radius, how much of a radial gap is true distance there, and how each changes by the next spoke.
     cells: Vec<Vec4>,
     spokes: usize,
@@ -44,7 +50,25 @@ pub struct Rings {
 }
 
 impl Handle {
-    pub fn new(grip: &Grip, scale: f32, is_mirrored: bool) -> Self {
+    pub fn new(hold: &Hold, scale: f32, is_mirrored: bool) -> Self {
+        let sized = Affine3A::from_scale(Vec3::new(if is_mirrored { -scale } else { scale }, scale, scale));
+        let is_moved = hold.grip_from_hold != Affine3A::IDENTITY;
+        Self {
+            form: Form::new(&hold.grip, scale, is_mirrored),
+            form_from_hold: is_moved.then(|| sized * hold.grip_from_hold * sized.inverse()),
+        }
+    }
+
+    /// Negative inside. They are exact near the surface, and only roughly right further off.
+    #[inline(always)]
+    pub fn distances(&self, points: Quad) -> Vec4 {
+        let in_form = self.form_from_hold.as_ref().map_or(points, |motion| points.transformed(motion, Vec4::ONE));
+        self.form.distances(in_form)
+    }
+}
+
+impl Form {
+    fn new(grip: &Grip, scale: f32, is_mirrored: bool) -> Self {
         let [least, most] = SIZES.map(Vec2::splat);
         let half = Vec2::new(grip.thickness, grip.depth).max(least).min(most) * scale / 2.0;
         if grip.form == GripForm::Spine {
@@ -56,9 +80,8 @@ impl Handle {
         })
     }
 
-    /// Negative inside. They are exact near the surface, and only roughly right further off.
     #[inline(always)]
-    pub fn distances(&self, points: Quad) -> Vec4 {
+    fn distances(&self, points: Quad) -> Vec4 {
         match *self {
             Self::Rings(ref rings) => rings.distances(points),
             Self::Slab { half_thickness, spine_z } => {

@@ -3,6 +3,7 @@
 mod closing;
 mod finger;
 mod handle;
+mod hold;
 mod hook;
 mod search;
 mod seat;
@@ -10,14 +11,14 @@ mod thumb;
 mod trigger;
 
 use glam::{Affine3A, Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use self::closing::Closing;
 use self::handle::Handle;
+use self::hold::Style;
+pub use self::hold::{Hold, ThumbPlace};
 use crate::hand::{INDEX, Posed};
-use crate::item::habits::Clasp;
 use crate::pose::Similarity;
-use crate::{Attachment, Grip, GripForm, Hand, Item, Local, Side};
+use crate::{Attachment, Hand, Local, Side};
 
 /// Radians: the most that each joint of a finger bends, from the knuckle outwards.
 const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f32.to_radians()];
@@ -25,93 +26,8 @@ const FINGER_LIMITS: [f32; 3] = [90_f32.to_radians(), 100_f32.to_radians(), 80_f
 const THUMB_LIMITS: [f32; 3] = [0.0, 55_f32.to_radians(), 80_f32.to_radians()];
 /// Radians: the most that a wrist is bent to level a gun.
 const WRIST_BEND: f32 = 0.6;
-/// Millimetres by which a digit of no firmness at all stops short, on a hand of 100 mm reach.
-const LOOSEST: f32 = 12.0;
-/// Metres across a bow's string. It only fills in the grip: a hook is posed without looking at it.
-const STRING_THICKNESS: f32 = 0.003;
-/// Metres of string under the fingers, likewise.
-const STRING_LENGTH: f32 = 0.1;
 /// A share of a bone's length. A joint that has moved less has only turned, and the rest is rounding.
 const UNMOVED: f32 = 1e-3;
-
-/// Where the thumb goes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ThumbPlace {
-    /// Round the shaft, against the fingers.
-    #[default]
-    Opposed,
-    /// Up the shaft, as on a sabre.
-    Along,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Style {
-    Fist,
-    Spine,
-    Hook,
-}
-
-/// What a hand is to hold, and how.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hold {
-    /// For each digit, thumb first: 1 presses on the handle, and 0 stops about a centimetre short.
-    pub firmness: [f32; 5],
-    /// Where the thumb goes.
-    pub thumb: ThumbPlace,
-    grip: Grip,
-    style: Style,
-    /// Radians by which the grip is turned about its axis, so that its working side leans out of the palm.
-    roll: f32,
-    /// In the grip's frame.
-    trigger: Option<Vec3>,
-}
-
-/// Radians by which a book's fore-edge leans out of the palm, so that the thumb lies on its cover.
-const SPINE_ROLL: f32 = 0.75;
-/// Radians by which a fore-end is turned, so that it lies in an upturned palm.
-const CRADLE_ROLL: f32 = -1.4;
-/// Metres from the middle of a grip's front strap to the trigger, where none was measured.
-const USUAL_TRIGGER: Vec3 = Vec3::new(0.0, 0.035, 0.02);
-
-impl Hold {
-    /// A plain fist round a grip.
-    pub fn fist(grip: Grip) -> Self {
-        Self { firmness: [1.0; 5], thumb: ThumbPlace::Opposed, grip, style: Style::Fist, roll: 0.0, trigger: None }
-    }
-
-    /// Three fingers hooked on a string, with an arrow's nock between the first two. The item frame is that arrow's.
-    pub fn string() -> Self {
-        let string = Grip::new(STRING_THICKNESS, STRING_THICKNESS, STRING_LENGTH);
-        Self { style: Style::Hook, ..Self::fist(string) }
-    }
-
-    /// The way that an item's kind and data say to hold its main grip, numbered 0, or another.
-    pub fn of(item: &Item, grip: usize) -> Option<Self> {
-        let mut hold = Self::fist(item.grips.get(grip)?.clone());
-        hold.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
-        hold.thumb = item.thumb;
-        match item.kind.habits().clasps[grip.min(1)] {
-            Clasp::Hook => return Some(Self::string()),
-            _ if hold.grip.form == GripForm::Spine => (hold.style, hold.roll) = (Style::Spine, SPINE_ROLL),
-            Clasp::Trigger => {
-                let grip_from_item = hold.grip.item_from_grip().inverse();
-                let measured = item.sockets.get("trigger").map(|&point| grip_from_item.transform_point3(point));
-                hold.trigger = Some(measured.unwrap_or(USUAL_TRIGGER.with_z(hold.grip.depth / 2.0 + USUAL_TRIGGER.z)));
-            }
-            Clasp::Cradle => (hold.roll, hold.thumb) = (CRADLE_ROLL, ThumbPlace::Along),
-            Clasp::Fist => {}
-        }
-        Some(hold)
-    }
-
-    fn slack(&self, digit: usize) -> f32 {
-        let firmness = self.firmness[digit];
-        if firmness < 1.0 { LOOSEST * (1.0 - firmness.max(0.0)) } else { 0.0 }
-    }
-}
 
 /// A hand closed on an item. Solve it once for each rig and item, and share it.
 #[derive(Clone, Debug)]
@@ -132,13 +48,14 @@ impl Hand {
     /// `item_scale` is the model's units in a metre of the item: usually [`Rig::item_scale`](crate::Rig::item_scale).
     /// A grip too wide for the hand leaves it open.
     pub fn grasp(&self, hold: &Hold, item_scale: f32) -> Grasp {
-        let mirror = Vec3::new(self.shaped_as().sign(), 1.0, 1.0);
-        let handle = Handle::new(&hold.grip, item_scale, self.shaped_as() == Side::Left);
+        let size = Vec3::new(self.shaped_as().sign(), 1.0, 1.0) * item_scale;
+        let grip_from_item = Affine3A::from_scale(size) * hold.item_from_hold().inverse();
+        let handle = Handle::new(hold, item_scale, self.shaped_as() == Side::Left);
         let mut closing = Closing::new(self, &handle);
         if hold.style == Style::Hook {
             hook::hook(&mut closing);
         } else {
-            let hold = Hold { trigger: hold.trigger.map(|point| point * mirror * item_scale), ..hold.clone() };
+            let hold = hold.seen_from(grip_from_item);
             seat::seat(&mut closing, &hold);
             if let Some(trigger) = hold.trigger.filter(|_| !closing.is_mitten()) {
                 trigger::reach_for(&mut closing, trigger);
@@ -146,8 +63,7 @@ impl Hand {
             thumb::close(&mut closing, &hold);
         }
         let hand_from_grip = closing.grip_from_hand.inverse();
-        let hand_from_item =
-            hand_from_grip * Affine3A::from_scale(mirror * item_scale) * hold.grip.item_from_grip().inverse();
+        let hand_from_item = hand_from_grip * grip_from_item;
         let motions = closing.motions.map(|motion| hand_from_grip * motion);
         let solved = |posed: &Posed| {
             let [own, parent] = posed.bones.map(|bone| motions[bone]);

@@ -5,6 +5,8 @@ mod palm;
 
 use std::ops::Range;
 
+use glam::Quat;
+
 use super::closing::{Closing, Detail};
 use super::search::Descent;
 use super::{Hold, Style, finger};
@@ -126,8 +128,10 @@ fn search(closing: &mut Closing, hold: &Hold) -> (Seat, [f32; 5]) {
 /// Millimetres up the handle at which the hand would rather be.
 fn home(closing: &Closing, hold: &Hold) -> f32 {
     let Some(trigger) = hold.trigger else { return 0.0 };
-    let index_knuckle = closing.hand.digits[INDEX][0].start;
-    (trigger.y - index_knuckle.y) / closing.millimetre - BELOW_TRIGGER
+    let knuckle = Quat::from_rotation_x(-hold.slant) * closing.hand.digits[INDEX][0].start;
+    let to_trigger = (trigger - knuckle) / closing.millimetre;
+    // On a diagonal grip the finger climbs the handle as it reaches forward.
+    to_trigger.y - to_trigger.z.max(0.0) * hold.slant.sin() - BELOW_TRIGGER
 }
 
 fn knuckle_bends(closing: &Closing) -> [f32; 5] {

@@ -10,8 +10,12 @@ use crate::hand::{INDEX, PALM, THUMB};
 
 /// Millimetres that the palm is pressed in.
 const PRESS: f32 = 0.5;
-/// Millimetres out of the palm at which the handle's axis starts: clear of it, for any handle that a hand can hold.
+/// Millimetres out of the palm at which the handle's axis starts: clear of it, for any handle that a hand can enclose.
 const START_HEIGHT: f32 = 90.0;
+/// Millimetres between the palm's bones and a wider handle, at the start.
+const START_GAP: f32 = 40.0;
+/// Radians: the most that fingers lean towards the little finger. They cross a more diagonal handle obliquely.
+const MOST_FINGER_SLANT: f32 = 0.45;
 /// The most times that the handle is moved.
 const MOST_STEPS: usize = 8;
 /// Millimetres that it may come in at one step, since distances far from its surface are only roughly right.
@@ -30,16 +34,19 @@ const KEPT_MARGIN: f32 = 8.0;
 
 /// The palm is fitted with the knuckles bent by `knuckles`, a guess at how they will end, as that moves its pads.
 pub fn lay(closing: &mut Closing, seat: Seat, hold: &Hold, knuckles: [f32; 5]) {
-    // Fingers turn about the handle's own direction, and so stay side by side as they wrap it.
-    let lean = Quat::from_rotation_x(seat.slant) * Quat::from_rotation_z(-seat.lift);
+    let lean = |slant: f32| Quat::from_rotation_x(slant) * Quat::from_rotation_z(-seat.lift);
+    let slant = hold.slant + seat.slant;
+    // Fingers turn about the handle's own direction as far as they can, and so stay side by side as they wrap it.
+    let base = lean(slant.min(MOST_FINGER_SLANT));
     for digit in closing.fingers() {
-        closing.poses[digit] = DigitPose { base: lean, bends: [knuckles[digit], 0.0, 0.0] };
+        closing.poses[digit] = DigitPose { base, bends: [knuckles[digit], 0.0, 0.0] };
     }
     closing.poses[THUMB] = thumb::out_of_the_way(closing.hand);
 
-    let turn = lean * Quat::from_rotation_y(hold.roll);
+    let turn = lean(slant) * Quat::from_rotation_y(hold.roll);
     let millimetre = closing.millimetre;
-    let axis_at = |height: f32| Vec3::new(height, -seat.slide, -seat.depth) * millimetre;
+    let diagonal = Quat::from_rotation_x(hold.slant);
+    let axis_at = |height: f32| diagonal * Vec3::new(height, -seat.slide, -seat.depth) * millimetre;
     let grip_from_hand = |height: f32| Affine3A::from_rotation_translation(turn, axis_at(height)).inverse();
     closing.place(grip_from_hand(0.0));
 
@@ -53,7 +60,7 @@ pub fn lay(closing: &mut Closing, seat: Seat, hold: &Hold, knuckles: [f32; 5]) {
 
 /// How many of `outwards`, which is a millimetre long, the handle must move from where it is so as to rest on `skin`.
 fn touching_height(closing: &Closing, mut skin: Vec<Quad>, outwards: Vec3A) -> f32 {
-    let mut height = START_HEIGHT;
+    let mut height = clear_height(closing, outwards);
     for _ in 0..MOST_STEPS {
         let distances = |points: Quad| closing.handle.distances(points.less(outwards, Vec4::splat(height)));
         let gap = closing.least(skin.iter().map(|&points| distances(points)));
@@ -68,4 +75,11 @@ fn touching_height(closing: &Closing, mut skin: Vec<Quad>, outwards: Vec3A) -> f
         height -= to_go.clamp(-LONGEST_RETREAT, LONGEST_ADVANCE);
     }
     height
+}
+
+/// How many of `outwards` the handle must move so as to be well clear of the palm.
+fn clear_height(closing: &Closing, outwards: Vec3A) -> f32 {
+    let knuckles = closing.grip_from_hand.translation - outwards * START_HEIGHT;
+    let gap = closing.least([closing.handle.distances(Vec3::from(knuckles).into())].into_iter());
+    START_HEIGHT + (START_GAP - gap).max(0.0)
 }
