@@ -28,6 +28,8 @@ const LEAST_RADIUS: f32 = 1e-9;
 /// In the hold's frame and the model's units, mirrored in X for a left hand.
 pub struct Handle {
     form: Form,
+    /// Another hand that is already on it.
+    cupped: Option<Rings>,
     /// `None` if the two are the same, which saves time.
     form_from_hold: Option<Affine3A>,
 }
@@ -55,6 +57,7 @@ impl Handle {
         let is_moved = hold.grip_from_hold != Affine3A::IDENTITY;
         Self {
             form: Form::new(&hold.grip, scale, is_mirrored),
+            cupped: hold.cupped.as_ref().map(|cupped| Rings::recorded(&cupped.surface, scale, is_mirrored)),
             form_from_hold: is_moved.then(|| sized * hold.grip_from_hold * sized.inverse()),
         }
     }
@@ -63,7 +66,8 @@ impl Handle {
     #[inline(always)]
     pub fn distances(&self, points: Quad) -> Vec4 {
         let in_form = self.form_from_hold.as_ref().map_or(points, |motion| points.transformed(motion, Vec4::ONE));
-        self.form.distances(in_form)
+        let to_form = self.form.distances(in_form);
+        self.cupped.as_ref().map_or(to_form, |hand| to_form.min(hand.distances(in_form)))
     }
 }
 

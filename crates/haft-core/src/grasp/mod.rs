@@ -1,12 +1,14 @@
 //! Closes a hand on an item. One solve gives both the fingers' pose and the item's place, so they cannot drift apart.
 
 mod closing;
+mod cup;
 mod finger;
 mod handle;
 mod hold;
 mod hook;
 mod search;
 mod seat;
+mod shield;
 mod thumb;
 mod trigger;
 
@@ -16,7 +18,7 @@ use self::closing::Closing;
 use self::handle::Handle;
 use self::hold::Style;
 pub use self::hold::{Hold, ThumbPlace};
-use crate::hand::{INDEX, Posed};
+use crate::hand::{BONES, INDEX, Posed};
 use crate::pose::Similarity;
 use crate::{Attachment, Hand, Local, Side};
 
@@ -40,6 +42,8 @@ pub struct Grasp {
     knuckle_height: f32,
     /// The hand frame's +Z, which runs away from the wrist, in the item frame.
     pointing: Vec3,
+    /// For each of the hand's bones, from the hand frame in the reference pose to the item frame.
+    item_from_bones: Box<[Affine3A; BONES]>,
 }
 
 impl Hand {
@@ -48,6 +52,7 @@ impl Hand {
     /// `item_scale` is the model's units in a metre of the item: usually [`Rig::item_scale`](crate::Rig::item_scale).
     /// A grip too wide for the hand leaves it open.
     pub fn grasp(&self, hold: &Hold, item_scale: f32) -> Grasp {
+        let hold = &hold.for_side(self.shaped_as());
         let size = Vec3::new(self.shaped_as().sign(), 1.0, 1.0) * item_scale;
         let grip_from_item = Affine3A::from_scale(size) * hold.item_from_hold().inverse();
         let handle = Handle::new(hold, item_scale, self.shaped_as() == Side::Left);
@@ -61,6 +66,7 @@ impl Hand {
                 trigger::reach_for(&mut closing, trigger);
             }
             thumb::close(&mut closing, &hold);
+            shield::rest_behind(&mut closing, &hold, grip_from_item);
         }
         let hand_from_grip = closing.grip_from_hand.inverse();
         let hand_from_item = hand_from_grip * grip_from_item;
@@ -79,6 +85,7 @@ impl Hand {
             (posed.joint, local)
         };
         let (beside, below): (Vec<_>, Vec<_>) = self.posed.iter().partition(|posed| posed.is_beside_wrist);
+        let item_from_grip = grip_from_item.inverse();
         let index = &self.digits[INDEX][0];
         Grasp {
             below_wrist: below.len(),
@@ -86,6 +93,7 @@ impl Hand {
             item: Attachment::new(self.wrist(), self.model_from_wrist, self.model_from_hand() * hand_from_item),
             bends: closing.poses.map(|pose| pose.bends),
             pointing: hand_from_item.inverse().transform_vector3(Vec3::Z),
+            item_from_bones: Box::new(closing.motions.map(|motion| item_from_grip * motion)),
             knuckle_height: (closing.ends(INDEX, 0)[0].y + index.radius) / item_scale,
         }
     }

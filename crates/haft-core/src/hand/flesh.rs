@@ -106,6 +106,11 @@ impl Flesh {
         Self { patches: samples.map(|samples| samples.chunks(4).map(Patch::new).collect()), cores, palm, reach }
     }
 
+    /// Every sample, where `motions` take it. The back of the palm has none.
+    pub fn points(&self, motions: &[Affine3A; BONES]) -> impl Iterator<Item = Vec3> {
+        self.patches.iter().flatten().flat_map(|patch| patch.at(motions).points())
+    }
+
     /// The X of the palm's surface under each point. Very low beyond its edge.
     #[inline]
     pub fn palm_heights(&self, points: Quad) -> Vec4 {

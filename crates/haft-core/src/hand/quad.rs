@@ -1,6 +1,6 @@
 //! Four points at once, so that a solve runs on the processor's vector unit.
 
-use glam::{Affine3A, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 /// Four points, component by component.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +21,10 @@ impl Quad {
             y: a.yyyy() * self.x + b.yyyy() * self.y + c.yyyy() * self.z + shift.yyyy() * weights,
             z: a.zzzz() * self.x + b.zzzz() * self.y + c.zzzz() * self.z + shift.zzzz() * weights,
         }
+    }
+
+    pub fn points(self) -> [Vec3; 4] {
+        [0, 1, 2, 3].map(|place| Vec3::new(self.x[place], self.y[place], self.z[place]))
     }
 
     #[inline]
@@ -62,8 +66,8 @@ pub fn wholes(values: Vec4) -> (Vec4, [usize; 4]) {
     (shifted - SHIFT, shifted.to_array().map(|value| (value.to_bits() & WHOLE_BITS) as usize))
 }
 
-impl From<glam::Vec3> for Quad {
-    fn from(point: glam::Vec3) -> Self {
+impl From<Vec3> for Quad {
+    fn from(point: Vec3) -> Self {
         Self { x: Vec4::splat(point.x), y: Vec4::splat(point.y), z: Vec4::splat(point.z) }
     }
 }

@@ -76,6 +76,11 @@ impl Grip {
         Affine3A::from_mat3_translation(Mat3::from_cols(self.across(), self.axis, self.forward()), self.point)
     }
 
+    /// Radians by which its axis leans from +Y towards +Z, as a gun's does towards the muzzle.
+    pub(crate) fn rake(&self) -> f32 {
+        self.axis.z.atan2(self.axis.y)
+    }
+
     /// The working side, made square to the axis.
     pub fn forward(&self) -> Vec3 {
         self.across().cross(self.axis)

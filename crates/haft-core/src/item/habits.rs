@@ -85,6 +85,8 @@ pub(crate) enum Clasp {
     Cradle,
     /// Three fingers on a string.
     Hook,
+    /// A fist behind a board, which faces away from the wrist or lies along the forearm.
+    BehindBoard,
 }
 
 /// What the arms do for it, beyond following the clip.
@@ -263,6 +265,7 @@ const SHIELD: Habits = Habits {
     usual_length: 0.8,
     believable_length: [0.2, 1.8],
     on_page: UPRIGHT_FROM_THE_FRONT,
+    clasps: [Clasp::BehindBoard, Clasp::Fist],
     on_back: OnBack::FaceOut,
     is_lopsided: true,
     is_slab: true,

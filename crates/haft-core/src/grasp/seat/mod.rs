@@ -127,8 +127,11 @@ fn search(closing: &mut Closing, hold: &Hold) -> (Seat, [f32; 5]) {
 
 /// Millimetres up the handle at which the hand would rather be.
 fn home(closing: &Closing, hold: &Hold) -> f32 {
-    let Some(trigger) = hold.trigger else { return 0.0 };
     let knuckle = Quat::from_rotation_x(-hold.slant) * closing.hand.digits[INDEX][0].start;
+    if let Some(cupped) = &hold.cupped {
+        return (cupped.under_guard.y - knuckle.y) / closing.millimetre;
+    }
+    let Some(trigger) = hold.trigger else { return 0.0 };
     let to_trigger = (trigger - knuckle) / closing.millimetre;
     // On a diagonal grip the finger climbs the handle as it reaches forward.
     to_trigger.y - to_trigger.z.max(0.0) * hold.slant.sin() - BELOW_TRIGGER

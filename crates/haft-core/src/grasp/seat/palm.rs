@@ -41,7 +41,7 @@ pub fn lay(closing: &mut Closing, seat: Seat, hold: &Hold, knuckles: [f32; 5]) {
     for digit in closing.fingers() {
         closing.poses[digit] = DigitPose { base, bends: [knuckles[digit], 0.0, 0.0] };
     }
-    closing.poses[THUMB] = thumb::out_of_the_way(closing.hand);
+    closing.poses[THUMB] = thumb::out_of_the_way(closing.hand, hold);
 
     let turn = lean(slant) * Quat::from_rotation_y(hold.roll);
     let millimetre = closing.millimetre;

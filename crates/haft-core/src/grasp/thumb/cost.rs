@@ -5,6 +5,7 @@ use glam::Vec3A;
 use super::fingers::Fingers;
 use super::{Angles, EASY_TWIST, limited};
 use crate::grasp::closing::Closing;
+use crate::grasp::hold::Barrel;
 use crate::grasp::search::Penalty;
 use crate::grasp::{Hold, Style, ThumbPlace};
 use crate::hand::{INDEX, THUMB};
@@ -17,10 +18,11 @@ const OUT_OF_RANGE_WEIGHT: f32 = 10.0;
 /// The cost of the thumb as it now lies, having been posed by `angles`.
 pub fn of_pose(closing: &Closing, hold: &Hold, fingers: &Fingers, angles: Angles) -> f32 {
     let tip = Tip::of(closing);
-    let awkwardness = match hold.thumb {
+    let awkwardness = match (hold.thumb, hold.barrel) {
         _ if hold.style == Style::Spine => on_a_cover(closing, &tip),
-        ThumbPlace::Along => along_the_shaft(closing, &tip),
-        ThumbPlace::Opposed => round_the_shaft(closing, &tip),
+        (ThumbPlace::Along, _) => along_the_shaft(closing, &tip),
+        (ThumbPlace::Opposed, Some(barrel)) => beside_the_frame(closing, hold, &tip, barrel),
+        (ThumbPlace::Opposed, None) => round_the_shaft(closing, &tip),
     };
     let [_, _, twist, ..] = angles;
     let [_, first, second] = closing.poses[THUMB].bends;
@@ -104,6 +106,27 @@ fn along_the_shaft(closing: &Closing, tip: &Tip) -> f32 {
 
     let [_, _, last_bend] = closing.poses[THUMB].bends;
     ASTRAY_WEIGHT * (1.0 - tip.heading.y) - HEIGHT_WEIGHT * tip.above_index.min(HEIGHT) + BEND_WEIGHT * last_bend
+}
+
+/// On the side of a pistol that its first hand leaves bare, pointing at the target, and below the slide.
+fn beside_the_frame(closing: &Closing, hold: &Hold, tip: &Tip, barrel: Barrel) -> f32 {
+    /// The cost of pointing at a right angle to the barrel.
+    const ASTRAY_WEIGHT: f32 = 20.0;
+    /// The cost of a radian at the last joint.
+    const BEND_WEIGHT: f32 = 4.0;
+    /// Millimetres that the top of the thumb should be below the bore, where a slide would not strike it.
+    const UNDER_BORE: Penalty = Penalty { limit: 6.0, weight: 1.5 };
+    /// Millimetres that the first hand's thumb should come past the middle of the gun.
+    const NOT_ACROSS: Penalty = Penalty { limit: 10.0, weight: 1.0 };
+
+    let last = closing.last_segment(THUMB);
+    let depth = |point: Vec3A| (Vec3A::from(barrel.muzzle) - point).dot(barrel.up.into());
+    let under_bore = depth(tip.start).min(depth(tip.end)) - closing.hand.digits[THUMB][last].radius;
+    let not_across = if hold.style == Style::Cup { 0.0 } else { NOT_ACROSS.below(tip.end.x / closing.millimetre) };
+    ASTRAY_WEIGHT * (1.0 - tip.heading.dot(barrel.forward.into()))
+        + BEND_WEIGHT * closing.poses[THUMB].bends[last]
+        + UNDER_BORE.below(under_bore / closing.millimetre)
+        + not_across
 }
 
 /// Round to the side across from the palm with its pad inwards, pointing down or across, and no higher than the index

@@ -40,6 +40,11 @@ const STARTS_OPPOSED: [[f32; 2]; 7] =
 /// The same for a thumb laid along the shaft, which is spread wide and lifted little.
 const STARTS_ALONG: [[f32; 2]; 7] =
     [[0.6, 0.3], [0.75, 0.3], [0.9, 0.3], [0.6, 0.5], [0.75, 0.5], [0.9, 0.5], [0.75, 0.7]];
+/// The same for the second hand on a pistol, whose thumb lies nearly flat.
+const STARTS_CUPPING: [[f32; 2]; 7] =
+    [[0.3, 0.1], [0.5, 0.1], [0.7, 0.1], [0.3, 0.3], [0.5, 0.3], [0.7, 0.3], [0.5, 0.5]];
+/// Open, and in the plane of the palm.
+const FLAT: Angles = [0.6, 0.1, EASY_TWIST, 0.0, 0.0];
 /// Each stage of easing looks at more skin than the one before, and moves the angles by fewer radians.
 const EASING: [(Detail, Descent<5>); 3] = [
     (Detail::ROUGH, Descent { steps: [0.16, 0.16, 0.3, 0.25, 0.3], rounds: 2 }),
@@ -52,8 +57,8 @@ const TRIES: usize = 3;
 const LANDED: f32 = 1.0;
 
 /// The thumb while a seat is tried.
-pub fn out_of_the_way(hand: &Hand) -> DigitPose {
-    posed(hand, OUT_OF_THE_WAY)
+pub fn out_of_the_way(hand: &Hand, hold: &Hold) -> DigitPose {
+    posed(hand, if hold.style == Style::Cup { FLAT } else { OUT_OF_THE_WAY })
 }
 
 /// The thumb of a hand on a string.
@@ -102,7 +107,11 @@ struct Thumb<'a> {
 impl Thumb<'_> {
     /// The thumb closed from each of its starts, cheapest first.
     fn ways_in(&self, closing: &mut Closing) -> [Angles; 7] {
-        let starts = if self.hold.thumb == ThumbPlace::Along { STARTS_ALONG } else { STARTS_OPPOSED };
+        let starts = match self.hold.thumb {
+            _ if self.hold.style == Style::Cup => STARTS_CUPPING,
+            ThumbPlace::Along => STARTS_ALONG,
+            ThumbPlace::Opposed => STARTS_OPPOSED,
+        };
         let wraps = self.hold.thumb == ThumbPlace::Opposed && self.hold.style == Style::Fist;
         let twist = if wraps { WRAPPING_TWIST } else { EASY_TWIST };
         closing.detail = Detail::ROUGH;

@@ -1,0 +1,107 @@
+//! The ways to take a shield, and how a hand keeps behind its board.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+
+use super::closing::Closing;
+use crate::{Grip, GripForm, Hold, Item, Shape};
+
+/// Radians by which a strapped hand is swung, back first, towards the board. A fist's wrist is cocked by the rest.
+const STRAPPED_SWING: f32 = 1.15;
+/// Metres from the front of a handle to the knuckles of a usual hand on it, when strapped.
+const STRAPPED_ROOM: f32 = 0.036;
+/// Metres. A build finds no handle that stands less far than this off the board.
+const LEAST_ROOM: f32 = 0.014;
+/// Metres. A thicker handle is a batten or the board itself, and the hand closes behind it.
+const THICKEST_HANDLE: f32 = 0.07;
+/// Metres across the handle that is imagined there.
+const IMAGINED_HANDLE: f32 = 0.03;
+/// Metres that knuckles are pressed into the board, so that they touch although its place is only roughly known.
+const PRESS: f32 = 0.004;
+/// Metres: the most that a hand is backed away from the board, which presses its fingers into the handle.
+const MOST_BACKING: f32 = 0.006;
+
+/// Metres from the grip at which the board is looked for, clear of the handle.
+const PROBE_RADIUS: f32 = 0.09;
+/// Places round the grip at which it is looked for.
+const PROBES: usize = 8;
+/// The share of those that may find something before the board: a handle, a strap, or a shape that bridges to one.
+const OBSTRUCTED_SHARE: f32 = 0.7;
+/// The most corners of a shape that are read, since the time goes as their cube. A build gives it fewer.
+const MOST_CORNERS: usize = 32;
+
+impl Hold {
+    /// On the fist, as a buckler is: the face is away from the wrist, whichever way the handle lies.
+    pub(super) fn behind_board(mut self, item: &Item) -> Self {
+        let grip = &self.grip;
+        let half_depth = grip.depth / 2.0;
+        let board = if grip.thickness > THICKEST_HANDLE {
+            let back = grip.point.z - half_depth;
+            let point = grip.point.with_z(back - LEAST_ROOM - IMAGINED_HANDLE / 2.0);
+            let size = Grip::new(IMAGINED_HANDLE, IMAGINED_HANDLE, grip.length);
+            self.grip = Grip { point, axis: grip.axis, form: GripForm::Notional, ..size };
+            back
+        } else {
+            let nearest = grip.point.z + half_depth + LEAST_ROOM;
+            back_of_board(item, grip).map_or(nearest, |back| back.max(nearest))
+        };
+        let to_face = self.grip.across().z.atan2(self.grip.forward().z);
+        Self { board: Some(board).filter(|z| z.is_finite()), ..self }.turned(to_face)
+    }
+
+    /// This hold on the fist, and the same on the forearm if there is room, each with the thumb either way.
+    pub(super) fn ways_behind_board(self) -> Vec<Self> {
+        let strapped = self.has_room_for_strapping().then(|| Self { swing: STRAPPED_SWING, ..self.clone() });
+        let upright: Vec<_> = std::iter::once(self).chain(strapped).collect();
+        let reversed = |hold: &Self| {
+            let grip_from_hold = hold.grip_from_hold * Affine3A::from_rotation_z(PI);
+            Self { grip_from_hold, ..hold.clone() }
+        };
+        upright.iter().cloned().chain(upright.iter().map(reversed)).collect()
+    }
+
+    fn has_room_for_strapping(&self) -> bool {
+        let front = self.grip.point.z + self.grip.depth / 2.0;
+        let is_roomy = |board: f32| board - front + PRESS + MOST_BACKING >= STRAPPED_ROOM;
+        self.grip.form == GripForm::Notional || self.board.is_some_and(is_roomy)
+    }
+}
+
+/// Backs a closed hand out of the board. One with no handle to hold is also brought up to it.
+pub fn rest_behind(closing: &mut Closing, hold: &Hold, grip_from_item: Affine3A) {
+    let Some(board) = hold.board else { return };
+    let item_from_grip = grip_from_item.inverse();
+    let skin = closing.hand.flesh.points(&closing.motions);
+    let Some(foremost) = skin.map(|point| item_from_grip.transform_point3(point).z).reduce(f32::max) else { return };
+    let sunk = foremost - board - PRESS;
+    let backing = if hold.grip.form == GripForm::Notional { sunk } else { sunk.clamp(0.0, MOST_BACKING) };
+    let shift = grip_from_item.transform_vector3(Vec3::NEG_Z * backing);
+    closing.place(Affine3A::from_translation(shift) * closing.grip_from_hand);
+}
+
+/// The Z of the board's back, round the grip. The shapes contain the board, so it is seldom nearer than this.
+fn back_of_board(item: &Item, grip: &Grip) -> Option<f32> {
+    let probe = |index: usize| {
+        let place = grip.point.xy() + Vec2::from_angle(TAU * index as f32 / PROBES as f32) * PROBE_RADIUS;
+        item.shapes.iter().filter_map(|shape| back_of(shape, place)).reduce(f32::min)
+    };
+    let mut backs: Vec<_> = (0..PROBES).filter_map(probe).collect();
+    backs.sort_by(f32::total_cmp);
+    backs.get((OBSTRUCTED_SHARE * backs.len() as f32) as usize).copied()
+}
+
+/// The least Z of a shape at some X and Y, which is that of one of the triangles between its corners.
+fn back_of(shape: &Shape, place: Vec2) -> Option<f32> {
+    let corners = &shape.points[..shape.points.len().min(MOST_CORNERS)];
+    let pairs = (0..corners.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let triangles = pairs.flat_map(|(a, b)| (0..b).map(move |c| [corners[a], corners[b], corners[c]]));
+    triangles.filter_map(|triangle| height_on(triangle, place)).reduce(f32::min)
+}
+
+fn height_on(triangle: [Vec3; 3], place: Vec2) -> Option<f32> {
+    let [a, b, c] = triangle.map(|corner| corner.xy() - place);
+    let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+    let shares = areas / areas.element_sum();
+    shares.cmpge(Vec3::ZERO).all().then(|| shares.dot(triangle.map(|corner| corner.z).into()))
+}
