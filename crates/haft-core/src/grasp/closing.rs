@@ -59,6 +59,7 @@ pub struct DigitPose {
     pub bends: [f32; 3],
 }
 
+#[derive(Clone)]
 pub struct Closing<'a> {
     pub hand: &'a Hand,
     pub handle: &'a Handle,
@@ -186,7 +187,8 @@ impl<'a> Closing<'a> {
         };
         // Flesh at the crease may touch from the start. That stops the joint only if turning presses it further.
         let straight = gap_at(self, 0.0);
-        let press = PRESS[index].max(STARTING_ROOM * tolerance - straight);
+        let press_at = |gap: f32| PRESS[index].max(STARTING_ROOM * tolerance - gap);
+        let mut press = press_at(straight);
         let mut clear = Look { angle: 0.0, gap: straight + press };
         let mut sunk = None;
         for _ in 0..MOST_STEPS {
@@ -197,7 +199,12 @@ impl<'a> Closing<'a> {
                 None => clear.onwards(lever).min(limit),
                 Some(sunk) => clear.towards(sunk),
             };
-            let look = Look { angle, gap: gap_at(self, angle) + press };
+            let gap = gap_at(self, angle);
+            // Once it has come clear, it may not sink that far again.
+            if sunk.is_none() {
+                press = press.min(press_at(gap));
+            }
+            let look = Look { angle, gap: gap + press };
             if look.gap > -tolerance {
                 clear = look;
             } else {

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::gun::Barrel;
 use super::hold::Style;
 use crate::hand::{INDEX, bone};
 use crate::{Grasp, Grip, GripSurface, Hand, Hold, Item};
@@ -16,11 +17,11 @@ const RINGS_EACH_WAY: usize = 32;
 const SPOKES: usize = 36;
 
 /// Radians below the barrel that the hand points. A shooter cams it down, which lays the thumb along the frame.
-const DROOP: f32 = 0.5;
+const DROOP: f32 = 0.4;
 /// Radians: the most diagonal that the grip may lie.
 const MOST_SLANT: f32 = 0.7;
 /// Radians by which the heel of the palm is brought in to the grip, behind the first hand's fingertips.
-const HEEL_IN: f32 = 0.1;
+const HEEL_IN: f32 = -0.05;
 /// Radii of the trigger finger from its knuckle down to the second hand's, which then passes under the guard.
 const BELOW_TRIGGER_FINGER: f32 = 2.0;
 
@@ -50,7 +51,7 @@ impl Hold {
             slant: (grip.rake() - DROOP).clamp(-MOST_SLANT, MOST_SLANT),
             roll: HEEL_IN,
             cupped: Some(Cupped { surface, under_guard: knuckle - grip.axis * drop }),
-            barrel: Some(super::hold::Barrel::of(item)),
+            barrel: Some(Barrel::of(item)),
             ..Self::fist(grip)
         }
     }

@@ -2,12 +2,12 @@
 //!
 //! A hold has a frame of its own, in which the hand is solved. It is the grip's, turned and slid to where the hand is.
 
-use std::f32::consts::FRAC_1_SQRT_2;
-
 use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::cup::Cupped;
+use super::gun::Barrel;
+use super::shield::Board;
 use crate::item::habits::Clasp;
 use crate::{Grip, GripForm, Item, Side};
 
@@ -19,18 +19,6 @@ const STRING_THICKNESS: f32 = 0.003;
 const STRING_LENGTH: f32 = 0.1;
 /// Radians by which a book's fore-edge leans out of the palm, so that the thumb lies on its cover.
 const SPINE_ROLL: f32 = 0.75;
-/// Radians by which a fore-end is turned, so that it lies in an upturned palm.
-const CRADLE_ROLL: f32 = -1.5;
-/// Radians by which the hand under a fore-end points towards the muzzle, as its forearm comes from behind.
-const CRADLE_SLANT: f32 = 0.7;
-/// Metres from the middle of a grip's front strap to the trigger, where none was measured.
-const USUAL_TRIGGER: Vec3 = Vec3::new(0.0, 0.035, 0.02);
-/// Metres from a pistol's grip to its muzzle, likewise.
-const USUAL_MUZZLE: Vec3 = Vec3::new(0.0, 0.08, 0.17);
-/// Radians below the barrel that a hand may point with its wrist at ease. A grip raked more is held diagonally.
-const EASY_DROOP: f32 = 0.45;
-/// Radians: the most diagonal that a grip may lie. Beyond it the little finger has nothing to close on.
-const MOST_SLANT: f32 = 0.8;
 
 /// Where the thumb goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,28 +41,6 @@ pub(super) enum Style {
     Cup,
 }
 
-/// A pistol's barrel, along which the thumbs lie.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Barrel {
-    pub muzzle: Vec3,
-    /// Unit vectors.
-    pub forward: Vec3,
-    pub up: Vec3,
-}
-
-impl Barrel {
-    /// In the item frame.
-    pub fn of(item: &Item) -> Self {
-        let muzzle = item.sockets.get("muzzle").copied().filter(|point| point.is_finite());
-        Self { muzzle: muzzle.unwrap_or(USUAL_MUZZLE), forward: Vec3::Z, up: Vec3::Y }
-    }
-
-    fn moved(self, new_from_old: Affine3A) -> Self {
-        let [forward, up] = [self.forward, self.up].map(|way| new_from_old.transform_vector3(way).normalize_or_zero());
-        Self { muzzle: new_from_old.transform_point3(self.muzzle), forward, up }
-    }
-}
-
 /// What a hand is to hold, and how.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -90,14 +56,11 @@ pub struct Hold {
     pub(super) roll: f32,
     /// Radians by which the grip's upper end leans away from the wrist, so that it lies diagonally across the palm.
     pub(super) slant: f32,
-    /// Radians by which the hand is swung round the grip, with its back leading, whichever hand it is.
-    pub(super) swing: f32,
     /// In the item frame, as is all that follows.
     pub(super) trigger: Option<Vec3>,
     pub(super) barrel: Option<Barrel>,
     pub(super) cupped: Option<Cupped>,
-    /// The Z of the back of a shield's board.
-    pub(super) board: Option<f32>,
+    pub(super) board: Option<Board>,
 }
 
 impl Hold {
@@ -111,7 +74,6 @@ impl Hold {
             style: Style::Fist,
             roll: 0.0,
             slant: 0.0,
-            swing: 0.0,
             trigger: None,
             barrel: None,
             cupped: None,
@@ -130,13 +92,11 @@ impl Hold {
         let mut fist = Self::fist(item.grips.get(grip)?.clone());
         fist.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
         fist.thumb = item.thumb;
-        let is_upright = fist.grip.axis.y.abs() > FRAC_1_SQRT_2;
         Some(match item.kind.habits().clasps[grip.min(1)] {
             Clasp::Hook => Self::string(),
             _ if fist.grip.form == GripForm::Spine => Self { style: Style::Spine, roll: SPINE_ROLL, ..fist },
             Clasp::Trigger => fist.with_trigger(item),
-            Clasp::Cradle if is_upright => fist,
-            Clasp::Cradle => Self { roll: CRADLE_ROLL, slant: CRADLE_SLANT, thumb: ThumbPlace::Along, ..fist },
+            Clasp::Cradle => fist.cradling(),
             Clasp::BehindBoard => fist.behind_board(item),
             Clasp::Fist => fist,
         })
@@ -150,16 +110,6 @@ impl Hold {
             Some(usual) if usual.board.is_some() => usual.ways_behind_board(),
             usual => usual.into_iter().collect(),
         }
-    }
-
-    fn with_trigger(self, item: &Item) -> Self {
-        let usual_in_grip = USUAL_TRIGGER + Vec3::Z * self.grip.depth / 2.0;
-        let usual = self.grip.item_from_grip().transform_point3(usual_in_grip);
-        let trigger = item.sockets.get("trigger").copied().unwrap_or(usual);
-        let slant = (self.grip.rake() - EASY_DROOP).clamp(0.0, MOST_SLANT);
-        // On a raked grip the thumb goes over the top instead.
-        let barrel = (slant == 0.0).then(|| Barrel::of(item));
-        Self { trigger: Some(trigger).filter(|point| point.is_finite()), slant, barrel, ..self }
     }
 
     /// The same grip from further round. Either hand moves right-handedly about the grip's axis.
@@ -178,10 +128,10 @@ impl Hold {
         if motion.is_finite() { Self { grip_from_hold: motion * self.grip_from_hold, ..self } } else { self }
     }
 
-    /// With its swing made part of its frame.
+    /// As one hand takes it, which may differ from the other.
     pub(super) fn for_side(&self, side: Side) -> Self {
-        let grip_from_hold = self.grip_from_hold * Affine3A::from_rotation_y(side.sign() * self.swing);
-        Self { grip_from_hold, swing: 0.0, ..self.clone() }
+        let swing = self.board.map_or(Affine3A::IDENTITY, |board| board.swing(self.grip_from_hold, side));
+        Self { grip_from_hold: self.grip_from_hold * swing, ..self.clone() }
     }
 
     pub(super) fn item_from_hold(&self) -> Affine3A {

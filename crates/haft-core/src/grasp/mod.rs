@@ -1,8 +1,10 @@
 //! Closes a hand on an item. One solve gives both the fingers' pose and the item's place, so they cannot drift apart.
 
+mod attempts;
 mod closing;
 mod cup;
 mod finger;
+mod gun;
 mod handle;
 mod hold;
 mod hook;
@@ -61,11 +63,7 @@ impl Hand {
             hook::hook(&mut closing);
         } else {
             let hold = hold.seen_from(grip_from_item);
-            seat::seat(&mut closing, &hold);
-            if let Some(trigger) = hold.trigger.filter(|_| !closing.is_mitten()) {
-                trigger::reach_for(&mut closing, trigger);
-            }
-            thumb::close(&mut closing, &hold);
+            attempts::close(&mut closing, &hold);
             shield::rest_behind(&mut closing, &hold, grip_from_item);
         }
         let hand_from_grip = closing.grip_from_hand.inverse();

@@ -20,14 +20,14 @@ const SEARCH: Descent<3> = Descent { steps: [0.2, 0.2, 0.3], rounds: 4 };
 /// The share of the way along the last segment at which it meets the trigger: the middle of the pad.
 const PAD: f32 = 0.55;
 /// The cost of a millimetre sunk into the gun, where a millimetre from the trigger costs 1.
-const SINKING_WEIGHT: f32 = 2.0;
+const SINKING_WEIGHT: f32 = 4.0;
 /// Millimetres. Deeper sinking costs no more, so a finger with no way round the gun still reaches its trigger.
 const DEEPEST_COUNTED: f32 = 8.0;
 
 /// Lays the pad of the index finger on a point of the grip's frame, without passing through the gun.
 pub fn reach_for(closing: &mut Closing, trigger: Vec3) {
     let base = closing.poses[INDEX].base;
-    closing.detail = Detail::ROUGH;
+    closing.detail = Detail::MIDDLING;
     let best = SEARCH.run(START, |angles, _| {
         closing.set(INDEX, posed(base, angles));
         cost(closing, trigger)

@@ -1,10 +1,10 @@
 //! How poor a hold a seat gives: mostly millimetres of gap and sinking, and a little for odd angles.
 
 use super::{USUAL_KNUCKLE, gripping};
-use crate::grasp::closing::Closing;
+use crate::grasp::closing::{Closing, DigitPose};
 use crate::grasp::search::Penalty;
 use crate::grasp::{Hold, Style, finger};
-use crate::hand::{PALM, THUMB, bone};
+use crate::hand::{INDEX, PALM, THUMB, bone};
 
 /// Millimetres that flesh may give before it counts as sinking.
 const GIVE: f32 = 1.0;
@@ -58,6 +58,9 @@ impl Gap {
 /// Closes the fingers and returns the cost of that hold. It gives up once that passes `to_beat`.
 pub fn of_closing(closing: &mut Closing, hold: &Hold, to_beat: f32) -> f32 {
     let mut cost = of_open_thumb(closing);
+    if !gripping(closing, hold).contains(&INDEX) {
+        cost += of_trigger_finger(closing);
+    }
     for digit in gripping(closing, hold) {
         if cost > to_beat {
             return cost;
@@ -83,6 +86,12 @@ fn sinking(gap: f32) -> f32 {
 fn of_open_thumb(closing: &Closing) -> f32 {
     let weighted = closing.segments(THUMB).zip(THUMB_SINKING_WEIGHTS);
     weighted.map(|(index, weight)| weight * sinking(closing.gap(bone(THUMB, index)))).sum()
+}
+
+/// It must at least be able to lie straight along the frame.
+fn of_trigger_finger(closing: &mut Closing) -> f32 {
+    closing.set(INDEX, DigitPose { bends: [0.0; 3], ..closing.poses[INDEX] });
+    FINGER_SINKING_WEIGHT * sinking(closing.gap(bone(INDEX, 0)))
 }
 
 fn of_segment(closing: &Closing, hold: &Hold, digit: usize, index: usize) -> f32 {

@@ -4,9 +4,9 @@ use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 use super::Seat;
 use crate::grasp::closing::{Closing, DigitPose};
-use crate::grasp::{Hold, thumb};
+use crate::grasp::{Hold, Style, thumb};
 use crate::hand::quad::Quad;
-use crate::hand::{INDEX, PALM, THUMB};
+use crate::hand::{INDEX, PALM, THUMB, bone};
 
 /// Millimetres that the palm is pressed in.
 const PRESS: f32 = 0.5;
@@ -46,14 +46,18 @@ pub fn lay(closing: &mut Closing, seat: Seat, hold: &Hold, knuckles: [f32; 5]) {
     let turn = lean(slant) * Quat::from_rotation_y(hold.roll);
     let millimetre = closing.millimetre;
     let diagonal = Quat::from_rotation_x(hold.slant);
-    let axis_at = |height: f32| diagonal * Vec3::new(height, -seat.slide, -seat.depth) * millimetre;
+    let axis_at = |height: f32| diagonal * Vec3::new(height, -seat.home - seat.slide, -seat.depth) * millimetre;
     let grip_from_hand = |height: f32| Affine3A::from_rotation_translation(turn, axis_at(height)).inverse();
     closing.place(grip_from_hand(0.0));
 
     let least_thickness = LEAST_THICKNESS * closing.hand.digits[INDEX][0].radius;
     let under_handle = Vec3::new(least_thickness, 0.0, -seat.depth * millimetre);
     let under_handle = closing.grip_from_hand.transform_point3(under_handle);
-    let skin = closing.skin(PALM).chain([under_handle.into()]).collect();
+    let mut skin: Vec<_> = closing.skin(PALM).chain([under_handle.into()]).collect();
+    if hold.style == Style::Cup {
+        // The ball of the thumb lies on the other hand too, and cannot move out of its way.
+        skin.extend(closing.skin(bone(THUMB, 0)));
+    }
     let outwards = turn.inverse() * Vec3A::X * millimetre;
     closing.place(grip_from_hand(touching_height(closing, skin, outwards)));
 }

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::fingers::Fingers;
 use super::{Angles, EASY_TWIST, limited};
 use crate::grasp::closing::Closing;
-use crate::grasp::hold::Barrel;
+use crate::grasp::gun::Barrel;
 use crate::grasp::search::Penalty;
 use crate::grasp::{Hold, Style, ThumbPlace};
 use crate::hand::{INDEX, THUMB};
@@ -116,16 +116,20 @@ fn beside_the_frame(closing: &Closing, hold: &Hold, tip: &Tip, barrel: Barrel) -
     const BEND_WEIGHT: f32 = 4.0;
     /// Millimetres that the top of the thumb should be below the bore, where a slide would not strike it.
     const UNDER_BORE: Penalty = Penalty { limit: 6.0, weight: 1.5 };
+    /// Millimetres below the bore past which it would be among the fingers.
+    const TOO_LOW: Penalty = Penalty { limit: 16.0, weight: 0.8 };
     /// Millimetres that the first hand's thumb should come past the middle of the gun.
     const NOT_ACROSS: Penalty = Penalty { limit: 10.0, weight: 1.0 };
 
     let last = closing.last_segment(THUMB);
+    let radius = closing.hand.digits[THUMB][last].radius;
     let depth = |point: Vec3A| (Vec3A::from(barrel.muzzle) - point).dot(barrel.up.into());
-    let under_bore = depth(tip.start).min(depth(tip.end)) - closing.hand.digits[THUMB][last].radius;
+    let under_bore = depth(tip.start).min(depth(tip.end)) - radius;
     let not_across = if hold.style == Style::Cup { 0.0 } else { NOT_ACROSS.below(tip.end.x / closing.millimetre) };
     ASTRAY_WEIGHT * (1.0 - tip.heading.dot(barrel.forward.into()))
         + BEND_WEIGHT * closing.poses[THUMB].bends[last]
         + UNDER_BORE.below(under_bore / closing.millimetre)
+        + TOO_LOW.above((depth(tip.end) - radius) / closing.millimetre)
         + not_across
 }
 

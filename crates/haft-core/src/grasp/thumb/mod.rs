@@ -42,7 +42,7 @@ const STARTS_ALONG: [[f32; 2]; 7] =
     [[0.6, 0.3], [0.75, 0.3], [0.9, 0.3], [0.6, 0.5], [0.75, 0.5], [0.9, 0.5], [0.75, 0.7]];
 /// The same for the second hand on a pistol, whose thumb lies nearly flat.
 const STARTS_CUPPING: [[f32; 2]; 7] =
-    [[0.3, 0.1], [0.5, 0.1], [0.7, 0.1], [0.3, 0.3], [0.5, 0.3], [0.7, 0.3], [0.5, 0.5]];
+    [[0.5, 0.1], [0.7, 0.1], [0.9, 0.1], [0.5, 0.35], [0.7, 0.35], [0.9, 0.35], [0.7, 0.55]];
 /// Open, and in the plane of the palm.
 const FLAT: Angles = [0.6, 0.1, EASY_TWIST, 0.0, 0.0];
 /// Each stage of easing looks at more skin than the one before, and moves the angles by fewer radians.
@@ -67,7 +67,8 @@ pub fn tucked(hand: &Hand) -> DigitPose {
 }
 
 /// A few ways in are each closed as a finger is. The best is then eased, in all five of its angles at once.
-pub fn close(closing: &mut Closing, hold: &Hold) {
+/// Returns the millimetres from its tip to the handle or a finger.
+pub fn close(closing: &mut Closing, hold: &Hold) -> f32 {
     let thumb = Thumb { fingers: Fingers::near_thumb(closing), hold };
     let ways_in = thumb.ways_in(closing);
     let (mut least, mut best) = (f32::MAX, ways_in[0]);
@@ -77,11 +78,12 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
         if cost < least {
             (least, best) = (cost, eased);
         }
-        if thumb.has_landed(closing) {
+        if thumb.tip_gap(closing) < hold.slack(THUMB) + LANDED {
             break;
         }
     }
     closing.set(THUMB, posed(closing.hand, best));
+    thumb.tip_gap(closing)
 }
 
 /// Each angle brought within its range.
@@ -151,8 +153,7 @@ impl Thumb<'_> {
         cost::of_pose(closing, self.hold, &self.fingers, angles)
     }
 
-    fn has_landed(&self, closing: &Closing) -> bool {
-        let tip = self.fingers.gaps(closing, closing.last_segment(THUMB));
-        tip.least() < self.hold.slack(THUMB) + LANDED
+    fn tip_gap(&self, closing: &Closing) -> f32 {
+        self.fingers.gaps(closing, closing.last_segment(THUMB)).least()
     }
 }
