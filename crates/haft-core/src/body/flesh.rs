@@ -24,7 +24,7 @@ enum Region {
     Hand,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Flesh {
     pub trunk: Vec<Vec3A>,
     pub head: Vec<Vec3A>,

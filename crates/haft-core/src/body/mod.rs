@@ -12,7 +12,7 @@ mod limbs;
 use glam::{Vec3, Vec3A};
 
 pub(crate) use self::capsule::Capsule;
-use self::flesh::Flesh;
+pub(crate) use self::flesh::Flesh;
 pub(crate) use self::girth::Girth;
 pub(crate) use self::landmarks::Landmarks;
 pub(crate) use self::limbs::Limbs;
@@ -55,6 +55,8 @@ pub(crate) struct Body {
     pub trunk: Girth,
     pub head: Girth,
     pub landmarks: Landmarks,
+    /// What worn gear is laid on.
+    pub flesh: Flesh,
 }
 
 impl Body {
@@ -102,6 +104,7 @@ impl Body {
             trunk: Girth::round(&flesh.trunk),
             head: Girth::round(&flesh.head),
             landmarks: Landmarks::new(&flesh, shoulders, right, arm_length, rig.torso.is_some()),
+            flesh,
         })
     }
 

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::outfit::Wardrobe;
 use super::pieces::Piece;
 use crate::pose::Mount;
-use crate::{Grasp, Hold, Item, Rig, Side, Slot};
+use crate::{Grasp, Hold, Item, Rig, Side};
 
 /// What a hand closes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,14 +34,14 @@ pub struct Fit {
     item: Arc<Item>,
     held: [[OnceLock<Option<Held>>; Handhold::ALL.len()]; 2],
     pub(crate) pieces: Vec<Piece>,
-    /// Of the item and of its quiver, for each dominant hand and each slot.
-    pub(super) clearances: [[[OnceLock<f32>; Slot::ALL.len()]; 2]; 2],
+    /// The homes found for lists of items that begin with this one.
+    pub(super) wardrobe: Wardrobe,
 }
 
 impl Fit {
     /// Solves nothing yet.
     pub fn new(rig: Arc<Rig>, item: Arc<Item>) -> Self {
-        Self { rig, pieces: Piece::all_of(&item), item, held: Default::default(), clearances: Default::default() }
+        Self { rig, pieces: Piece::all_of(&item), item, held: Default::default(), wardrobe: Default::default() }
     }
 
     /// The item's data.

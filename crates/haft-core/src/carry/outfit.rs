@@ -1,9 +1,10 @@
 //! A list of items on one rig, and the place of each on the body.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::Fit;
-use crate::{Item, Rig, Side, Slot, Stowed};
+use crate::{Item, Rig, Side, Stowed};
 
 /// Where an item and its quiver are stowed. They keep those places while the item is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,18 +45,48 @@ impl Outfit {
     }
 
     fn stow(&self) -> Vec<Homes> {
-        let mut worn: (Vec<&Item>, Vec<_>) = Default::default();
-        for fit in &self.fits {
-            let with_quiver = std::iter::once(&**fit.item()).chain(fit.item().quiver.as_deref());
-            worn.extend(with_quiver.zip(&fit.clearances[self.main as usize]));
+        let Some(first) = self.fits.first() else { return Vec::new() };
+        if let Some(homes) = first.wardrobe.recall(self) {
+            return homes;
         }
-        let clearance =
-            |index: usize, slot: Slot, measure: &dyn Fn() -> f32| *worn.1[index][slot as usize].get_or_init(measure);
-        let mut places = self.rig.stow_remembering(&worn.0, self.main, clearance).unwrap_or_default().into_iter();
-        let homes = |fit: &Arc<Fit>| Homes {
+        let with_quivers = self.fits.iter().flat_map(|fit| [Some(&**fit.item()), fit.item().quiver.as_deref()]);
+        let worn: Vec<&Item> = with_quivers.flatten().collect();
+        let mut places = self.rig.stow(&worn, self.main).unwrap_or_default().into_iter();
+        let homes_of = |fit: &Arc<Fit>| Homes {
             item: places.next().flatten(),
             quiver: fit.item().quiver.as_ref().and_then(|_| places.next()?),
         };
-        self.fits.iter().map(homes).collect()
+        let homes: Vec<_> = self.fits.iter().map(homes_of).collect();
+        first.wardrobe.remember(self, homes.clone());
+        homes
+    }
+}
+
+/// The last few outfits' homes. A [`Carrier`](crate::Carrier) makes a new outfit at every draw, and must not search again.
+#[derive(Debug, Default)]
+pub struct Wardrobe(Mutex<VecDeque<Remembered>>);
+
+#[derive(Debug)]
+struct Remembered {
+    /// Weak, as the first of them owns this.
+    fits: Vec<Weak<Fit>>,
+    main: Side,
+    homes: Vec<Homes>,
+}
+
+impl Wardrobe {
+    /// Enough for the kinds of character in a crowd, without growing as a player's inventory changes.
+    const MOST: usize = 16;
+
+    fn recall(&self, outfit: &Outfit) -> Option<Vec<Homes>> {
+        let has_same_fits = |it: &Remembered| it.fits.iter().map(Weak::as_ptr).eq(outfit.fits.iter().map(Arc::as_ptr));
+        let all = self.0.lock().ok()?;
+        all.iter().find(|it| it.main == outfit.main && has_same_fits(it)).map(|it| it.homes.clone())
+    }
+
+    fn remember(&self, outfit: &Outfit, homes: Vec<Homes>) {
+        let Ok(mut all) = self.0.lock() else { return };
+        all.push_front(Remembered { fits: outfit.fits.iter().map(Arc::downgrade).collect(), main: outfit.main, homes });
+        all.truncate(Self::MOST);
     }
 }

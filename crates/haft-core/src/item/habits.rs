@@ -71,8 +71,6 @@ pub struct Habits {
     pub(crate) on_back: OnBack,
     /// Whether its bulk is off its +Y axis, so that it is slung by the middle of its box.
     pub(crate) is_lopsided: bool,
-    /// Whether the whole of its side lies on the body, and not only a shaft.
-    pub(crate) is_slab: bool,
 }
 
 /// How the fingers close on a grip.
@@ -110,14 +108,18 @@ pub(crate) enum AtHip {
     Holstered,
     /// With its +Z down.
     SpineUp,
+    /// By its top, with its +Z away from the body.
+    MouthUp,
 }
 
 /// How it lies across the back.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum OnBack {
     TipUp,
+    /// With its grip at the shoulder.
     TipDown,
-    MuzzleUp,
+    /// With its grip at the shoulder and its +Z down.
+    MuzzleDown,
     /// With its tip up and its +Z away from the body.
     FaceOut,
 }
@@ -164,7 +166,6 @@ const USUAL: Habits = Habits {
     longest_at_hip: f32::INFINITY,
     on_back: OnBack::TipUp,
     is_lopsided: false,
-    is_slab: false,
 };
 
 const BLADE: Habits =
@@ -220,8 +221,8 @@ const QUIVER: Habits = Habits {
     usual_length: 0.6,
     believable_length: [0.25, 1.1],
     on_page: UPRIGHT_FROM_THE_FRONT,
+    at_hip: AtHip::MouthUp,
     on_back: OnBack::FaceOut,
-    is_slab: true,
     ..USUAL
 };
 
@@ -235,7 +236,6 @@ const TOME: Habits = Habits {
     believable_length: [0.1, 0.7],
     on_page: UPRIGHT_FROM_THE_SIDE,
     at_hip: AtHip::SpineUp,
-    is_slab: true,
     ..USUAL
 };
 
@@ -251,16 +251,15 @@ const GUN: Habits = Habits {
     manner: Manner::Levelled,
     at_hip: AtHip::Holstered,
     longest_at_hip: LONGEST_HANGING,
-    on_back: OnBack::MuzzleUp,
+    on_back: OnBack::MuzzleDown,
     is_lopsided: true,
-    is_slab: true,
     ..USUAL
 };
 
 const SHIELD: Habits = Habits {
     name: "shield",
     hand: Some(Role::Off),
-    slots: &[Slot::Back, Slot::OffShoulder],
+    slots: &[Slot::Back, Slot::OffShoulder, Slot::MainShoulder],
     triangles: TriangleBudget::Fixed(20_000),
     usual_length: 0.8,
     believable_length: [0.2, 1.8],
@@ -268,6 +267,5 @@ const SHIELD: Habits = Habits {
     clasps: [Clasp::BehindBoard, Clasp::Fist],
     on_back: OnBack::FaceOut,
     is_lopsided: true,
-    is_slab: true,
     ..USUAL
 };

@@ -1,13 +1,15 @@
 //! Finds the arms and the trunk, working inwards from the hands.
 
-use glam::{Affine3A, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::names::Part;
 use super::{RigError, RigFile, Side, Tree};
 use crate::body::Limbs;
 use crate::pose::{Link, Links};
 use crate::skeleton::{cheapest, frame};
-use crate::{Hand, Skin};
+use crate::Hand;
 
 /// An arm's three joints. Twist joints may lie between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +45,7 @@ pub struct Torso {
     pub(crate) right: f32,
     /// From the hips up to the shoulders.
     pub(crate) height: f32,
-    /// Points of the trunk and thighs, in the body's frame.
+    /// Points on a trunk of usual build, in the body's frame. They stand in where a skeleton has no skin.
     pub(crate) surface: Vec<Vec3>,
 }
 
@@ -113,7 +115,6 @@ fn by_proportion(tree: &Tree, path: &[usize], hand: &Hand) -> Option<[usize; 2]>
 
 pub fn torso(
     tree: &Tree,
-    skin: &Skin,
     hands: &[Option<Hand>; 2],
     arms: &[Option<Arm>; 2],
     file: &RigFile,
@@ -144,25 +145,22 @@ pub fn torso(
         return Ok(None);
     }
 
-    let is_trunk: Vec<_> =
-        tree.joints().map(|joint| ![right, left].iter().any(|arm| tree.is_within(joint, arm.shoulder))).collect();
-    let on_trunk = skin
-        .triangles
-        .iter()
-        .filter(|corners| corners.iter().all(|&it| is_trunk[skin.influences[it as usize].strongest()]));
-    // A coarse mesh may have no vertex where it matters, so edges' middles count too.
-    let points = on_trunk.flat_map(|corners| {
-        let [a, b, c] = corners.map(|vertex| body_from_model.transform_point3(skin.positions[vertex as usize]));
-        [a, a.midpoint(b), b.midpoint(c), c.midpoint(a)]
-    });
-    let mut surface: Vec<_> = points.filter(|point| (-0.5 * height..1.1 * height).contains(&point.y)).collect();
-    if surface.is_empty() {
-        let half_width = 0.45 * shoulders[0].distance(shoulders[1]);
-        let ring = |level: i32| {
-            (0..16).map(move |it| glam::Quat::from_rotation_y(0.4 * it as f32) * Vec3::Z + Vec3::Y * 0.1 * level as f32)
-        };
-        surface =
-            (-5..=10).flat_map(ring).map(|point| point * Vec3::new(half_width, height, 0.7 * half_width)).collect();
-    }
+    let surface = usual_trunk(height, shoulders[0].distance(shoulders[1]));
     Ok(Some(Torso { hips, chest, hips_link: 0, model_from_body, right: rightwards, height, surface }))
+}
+
+/// Points on an oval column, from below the hips up to the shoulders.
+fn usual_trunk(height: f32, shoulder_width: f32) -> Vec<Vec3> {
+    /// Shares of the shoulders' width: half a person's width and half their depth.
+    const HALF_WIDTH: f32 = 0.45;
+    const HALF_DEPTH: f32 = 0.32;
+    /// Points round it, and rings between the hips and the shoulders. They are too close for gear to fall between.
+    const ROUND: i32 = 48;
+    const RINGS: i32 = 24;
+    let size = Vec3::new(HALF_WIDTH * shoulder_width, height, HALF_DEPTH * shoulder_width);
+    let ring = |level: i32| {
+        let outline = (0..ROUND).map(|step| Vec2::from_angle(TAU * step as f32 / ROUND as f32));
+        outline.map(move |way| Vec3::new(way.x, level as f32 / RINGS as f32, way.y) * size)
+    };
+    (-RINGS / 2..=RINGS).flat_map(ring).collect()
 }

@@ -130,7 +130,7 @@ impl Rig {
         let hands = Side::BOTH.map(|side| Some(Hand::new(&tree, skin, found[side as usize].as_ref()?, side)));
         let first = hands.iter().flatten().next().ok_or_else(|| RigError::lacks("hand with a thumb and fingers"))?;
         let mut arms = body::arms(&tree, &hands, file)?;
-        let mut torso = body::torso(&tree, skin, &hands, &arms, file)?;
+        let mut torso = body::torso(&tree, &hands, &arms, file)?;
         let item_scale = file.item_scale.unwrap_or_else(|| fitting_scale(first.breadth));
         if !(1e-6..=1e6).contains(&item_scale) {
             return Err(RigError::new(
