@@ -8,7 +8,7 @@ use haft_core::{Anchor, Kind, Slot, Stow, ThumbPlace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::limits::{DRAW, LENGTH, OCCLUSION_REACH, TRIANGLES};
+use super::limits::{DRAW, HANDS, LENGTH, OCCLUSION_REACH, TRIANGLES};
 use super::values::{self, ShortOrTable};
 use super::{Direction, Girth, Green, GripPlace, Quality, SocketAxes, Spec, Stretch, Text, item_name_of, schema};
 
@@ -55,6 +55,9 @@ pub struct Keys {
     /// Metres. By default, a tenth of the length.
     #[schemars(range(min = OCCLUSION_REACH[0], max = OCCLUSION_REACH[1]))]
     occlusion_reach: Option<f32>,
+    /// How many hands hold it. By default a long gun, a polearm and a long hilt take two.
+    #[schemars(range(min = HANDS[0], max = HANDS[1]))]
+    hands: Option<u32>,
     /// Where the other hand goes, as for grip.
     #[serde(default)]
     #[schemars(schema_with = "schema::place")]
@@ -170,6 +173,7 @@ impl Keys {
             grip: self.grip,
             green: self.green.unwrap_or_default(),
             occlusion_reach: self.occlusion_reach,
+            hands: self.hands,
             second_grip: self.second_grip,
             sockets,
             socket_axes,

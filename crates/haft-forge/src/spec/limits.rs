@@ -10,6 +10,7 @@ pub const OCCLUSION_REACH: [f64; 2] = [0.0, LENGTH[1]];
 pub const DRAW: [f64; 2] = [0.1, 2.0];
 /// Times as thick.
 pub const GIRTH: [f64; 2] = [0.1, 10.0];
+pub const HANDS: [u32; 2] = [1, 2];
 pub const TRIANGLES: [u32; 2] = [32, 1_000_000];
 /// Texels along a side, and a power of two.
 pub const TEXTURE: [u32; 2] = [32, 8192];

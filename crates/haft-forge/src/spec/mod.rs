@@ -87,6 +87,8 @@ pub struct Spec {
     pub green: Green,
     /// Metres: how far occlusion reaches. By default, a tenth of the length.
     pub occlusion_reach: Option<f32>,
+    /// How many hands hold it: 1 or 2.
+    pub hands: Option<u32>,
     /// Where the other hand goes on a two-handed item.
     pub second_grip: Option<GripPlace>,
     /// Named points, in the source's coordinates. They join the measured sockets, or replace those of the same name.

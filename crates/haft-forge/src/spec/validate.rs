@@ -2,7 +2,7 @@
 
 use haft_core::Kind;
 
-use super::limits::{DRAW, GIRTH, LENGTH, OCCLUSION_REACH};
+use super::limits::{DRAW, GIRTH, HANDS, LENGTH, OCCLUSION_REACH};
 use super::{Direction, Spec, values};
 use crate::Error;
 use crate::names::is_item_name;
@@ -24,6 +24,7 @@ impl Spec {
         for (key, fault) in [
             ("triangles", self.triangles.and_then(values::triangles_fault)),
             ("texture", self.texture.and_then(values::texture_fault)),
+            ("hands", self.hands.and_then(|hands| self.hands_fault(hands))),
             ("stretch", self.stretch.and_then(|it| span_fault(it.span?))),
             ("girth", self.girth.and_then(|it| span_fault(it.span?))),
         ] {
@@ -60,6 +61,23 @@ impl Spec {
             ));
         }
         self.kit().try_for_each(Self::validate)
+    }
+
+    /// A cause and a mend, if the item cannot be for so many hands.
+    fn hands_fault(&self, hands: u32) -> Option<(String, String)> {
+        let is_measurable = matches!(self.kind, Kind::Blade | Kind::Hafted | Kind::Staff | Kind::Gun);
+        let (cause, mend) = match (hands, self.second_grip) {
+            _ if !HANDS.contains(&hands) => {
+                (format!("`hands` is {hands}, but must be 1 or 2"), "leave it out to have it measured")
+            }
+            (1, Some(_)) => ("`hands = 1` leaves no hand for `second_grip`".to_owned(), "remove one of the two lines"),
+            (2, None) if !is_measurable => (
+                format!("no second grip is measured where the kind is `{}`", self.kind),
+                "remove the line, or say where the other hand goes with `second_grip`",
+            ),
+            _ => return None,
+        };
+        Some((cause, mend.to_owned()))
     }
 
     fn require(&self, key: &str, value: Option<f32>, [least, most]: [f64; 2], mend: &str) -> Result<(), Error> {

@@ -9,6 +9,7 @@ use crate::stages::bow;
 use crate::stages::measure::cloud::Cloud;
 use crate::stages::measure::handle::plain_shaft;
 use crate::stages::measure::profile::Profile;
+use crate::stages::measure::second::Held;
 use crate::stages::measure::{self, Measured, sockets};
 use crate::stages::reshape::Reshape;
 use crate::stages::socket_turn::item_from_socket;
@@ -55,6 +56,11 @@ pub fn frame(
         }
         cloud = Cloud::of(source);
         profile = measure::profile(&cloud, spec.kind);
+    }
+
+    if spec.second_grip.is_none() {
+        let held = Held { kind: spec.kind, main: &grips[0], mesh: &source.shape, cloud: &cloud, profile: &profile };
+        grips.extend(held.second_grip(spec.hands));
     }
 
     let mut item = Item::new(&spec.name, spec.kind, grips.remove(0));

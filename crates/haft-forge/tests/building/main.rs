@@ -5,6 +5,7 @@ mod bench;
 mod bows;
 #[path = "../../build/digest.rs"]
 mod digest;
+mod hands;
 mod hulls;
 mod layers;
 mod measuring;

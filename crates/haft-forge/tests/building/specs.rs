@@ -51,6 +51,8 @@ fn a_mistake_is_pointed_at_with_its_mend() {
         ("stow.offset = [0, 1]", "three finite numbers"),
         ("stretch = { span = [0.1, 0.2] }", "add it"),
         ("stretch = { to = 1.7, span = [0.1] }", "length 2"),
+        ("hands = 3", "have it measured"),
+        ("hands = 1\nsecond_grip = 0.5", "remove one"),
         ("firmness = 2", "thumb first"),
         ("length = '1 m'", "no unit"),
         ("length = 1979-05-27", "in quotes"),
@@ -72,6 +74,7 @@ fn a_mistake_is_pointed_at_with_its_mend() {
     for (text, mend) in [
         ("source = 'a.glb'\nkind = 'sword'", "did you mean `blade`?"),
         ("source = 'a.glb'", "`kind = "),
+        ("source = 'a.glb'\nkind = 'tome'\nhands = 2", "`second_grip`"),
         ("kind = 'blade'", "`source = "),
         ("source = \"C:\\new\\a.glb\"", "forward slashes"),
         ("source = \"new\\things.glb\"", "forward slashes"),

@@ -16,6 +16,10 @@ const STATIONS: usize = 9;
 const REACH: f32 = 0.25;
 /// Metres. Less air than this lies between a wrap and its tang; more, and a finger may fit.
 const SNUG: f32 = 0.004;
+/// The cosine from +Z within which a grip is a fore-end. The most level of stocks' wrists is further off.
+const ALONG_BARREL: f32 = 0.99;
+/// Metres from a fore-end's axis within which all is one to a hand: the barrel, a tube and the shell round them.
+const FORE_END: f32 = 0.05;
 /// Metres. Hits closer than this that face the same way are one: a ray through an edge meets both its triangles.
 const SAME_HIT: f32 = 1e-6;
 /// A wall on the other side, up to this many times as far as the nearest, is the same hollow handle's.
@@ -52,7 +56,8 @@ impl Section {
         };
         match grip.form {
             GripForm::Handle => {
-                Some(Self { across: walls(grip.across(), solid)?, forward: walls(grip.forward(), solid)? })
+                let held = if is_fore_end(grip) { fore_end } else { solid };
+                Some(Self { across: walls(grip.across(), held)?, forward: walls(grip.forward(), held)? })
             }
             GripForm::Spine => {
                 let [back, _] = walls(grip.forward(), outermost)?;
@@ -97,7 +102,11 @@ pub fn survey(grip: &mut Grip, tracer: &Tracer) {
         let outwards = item_from_grip.transform_vector3(Quat::from_rotation_y(turn) * Vec3::Z);
         let on_axis = item_from_grip.transform_point3(Vec3::Y * height);
         let hits = tracer.all_hits(Ray::through(on_axis, outwards, REACH));
-        let body = if grip.form == GripForm::Spine { outermost(&hits) } else { solid(&hits) };
+        let body = match grip.form {
+            GripForm::Spine => outermost(&hits),
+            _ if is_fore_end(grip) => fore_end(&hits),
+            _ => solid(&hits),
+        };
         body.filter(|body| body[0] < SNUG).map_or(0.0, |body| body[1].clamp(0.0, FINGER_REACH))
     };
     let recorded = |ring: i32, spoke: usize| {
@@ -116,6 +125,17 @@ fn resize(grip: &mut Grip, tracer: &Tracer) {
         Some(section) => [grip.thickness, grip.depth] = section.size(),
         None => grip.form = GripForm::Notional,
     }
+}
+
+/// Whether a grip lies along a gun's barrel.
+pub fn is_fore_end(grip: &Grip) -> bool {
+    grip.axis.z > ALONG_BARREL
+}
+
+/// Every body that comes near the ray's origin, as one.
+fn fore_end(hits: &[Hit]) -> Option<[f32; 2]> {
+    let near = bodies(hits).into_iter().filter(|body| body[0].max(-body[1]) < FORE_END);
+    near.reduce(|first, last| [first[0], last[1]]).or_else(|| solid(hits))
 }
 
 fn outermost(hits: &[Hit]) -> Option<[f32; 2]> {

@@ -18,6 +18,7 @@ pub fn measure(kind: Kind, grip: &Grip, cloud: &Cloud, profile: &Profile, vertic
         Kind::Gun => {
             let mut found = vec![("muzzle", muzzle(cloud, profile))];
             found.extend(super::gun::trigger(cloud, grip).map(|at| ("trigger", at)));
+            found.extend(super::gun::butt(cloud).map(|at| ("butt", at)));
             found
         }
         Kind::Arrow => {

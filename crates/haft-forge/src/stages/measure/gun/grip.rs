@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use haft_core::Grip;
 
 use super::outline::Outline;
-use crate::geometry::numbers::{bell, best_by, mean, median, quantile};
+use super::trigger::guarded_places;
+use crate::geometry::numbers::{bell, best_by, mean, median, quantile, spread};
 use crate::stages::measure::cloud::Cloud;
 use crate::stages::measure::signs::Ramp;
 
@@ -29,6 +30,10 @@ const BODY_QUANTILE: f32 = 0.6;
 const THICKEST_BODY: f32 = 0.025;
 /// A share of the length from the butt. A grip is in the rear part.
 const REARWARD: Ramp = Ramp { none: 0.6, full: 0.3 };
+/// Metres from the butt. A stock may put the grip further forward than that, as on a carbine or a bullpup...
+const WITHIN_A_STOCK: Ramp = Ramp { none: 0.7, full: 0.45 };
+/// ...if this many metres of gun are left ahead of it.
+const BARREL_AHEAD: Ramp = Ramp { none: 0.15, full: 0.3 };
 /// Metres below the bore.
 const BELOW_BORE: Ramp = Ramp { none: 0.0, full: 0.04 };
 /// A share of the body's thickness. A guard or a sling is thinner than a grip.
@@ -38,7 +43,17 @@ const RAKED: Ramp = Ramp { none: 0.05, full: 0.3 };
 /// The share of its score that a grip loses for having no rake.
 const RAKE_SAY: f32 = 0.4;
 /// The share that it loses for having no trigger in front of it, as a magazine has not.
-const TRIGGER_SAY: f32 = 0.4;
+const TRIGGER_SAY: f32 = 0.6;
+/// What thin metal counts for as a sign of a trigger, where the opening of a guard counts 1.
+const THIN_METAL_WEIGHT: f32 = 0.6;
+/// The share that it loses for being in the butt of a long gun, unless a guard shows that the gun has no stock.
+const BUTT_SAY: f32 = 0.9;
+/// Metres from the very back.
+const CLEAR_OF_BUTT: Ramp = Ramp { none: 0.08, full: 0.18 };
+/// Metres of the gun's length.
+pub const PISTOL_SIZED: Ramp = Ramp { none: 0.6, full: 0.4 };
+/// The most by which its depth varies along it, as a share of that depth. The corner of a butt is a wedge.
+const PARALLEL: Ramp = Ramp { none: 1.5, full: 0.6 };
 
 pub fn grip(upright: &Cloud) -> Option<Grip> {
     best(&Outline::of(upright)).map(|(_, grip)| grip)
@@ -54,21 +69,31 @@ pub fn grip_near(upright: &Cloud, point: Vec3) -> Option<Grip> {
 pub fn best(outline: &Outline) -> Option<(f32, Grip)> {
     let body = quantile(outline.thicknesses(), BODY_QUANTILE)?.min(THICKEST_BODY);
     let shape = |bar: &Bar| bar.quality * discount(RAKE_SAY, RAKED.at(bar.axis.x));
+    let guarded = guarded_places(outline);
     let scored = outline.centres().filter_map(|centre| {
         let place = Some(place(outline, centre, body)).filter(|&place| place > 0.0)?;
         let bar = best_by(Bar::at_each_rake(outline, centre), shape)?;
-        let trigger = discount(TRIGGER_SAY, bar.trigger_evidence(outline, body));
-        Some((place * shape(&bar) * trigger, bar))
+        let thin_metal = THIN_METAL_WEIGHT * bar.thin_metal_evidence(outline, body);
+        let guard = bar.guard_evidence(&guarded);
+        let trigger = discount(TRIGGER_SAY, guard.max(thin_metal));
+        let off_butt = discount(BUTT_SAY, guard.max(clear_of_butt(outline, centre)));
+        Some((place * shape(&bar) * trigger * off_butt, bar))
     });
     best_by(scored, |(score, _)| *score).map(|(score, bar)| (score, bar.grip(outline)))
 }
 
 /// From 0 to 1: how likely a place is for a grip, whatever the shape round it.
 fn place(outline: &Outline, centre: Vec2, body: f32) -> f32 {
-    let along = (centre.x - outline.corner.x) / outline.size.x;
-    REARWARD.at(along)
+    let from_butt = centre.x - outline.corner.x;
+    let ahead_of_stock = WITHIN_A_STOCK.at(from_butt) * BARREL_AHEAD.at(outline.size.x - from_butt);
+    REARWARD.at(from_butt / outline.size.x).max(ahead_of_stock)
         * BELOW_BORE.at(outline.bore_height - centre.y)
         * THICK_ENOUGH.at(outline.thickness(centre) / body)
+}
+
+/// From 0 to 1. A pistol is held at its very back, and a long gun is not.
+fn clear_of_butt(outline: &Outline, centre: Vec2) -> f32 {
+    PISTOL_SIZED.at(outline.size.x).max(CLEAR_OF_BUTT.at(centre.x - outline.corner.x))
 }
 
 /// What is left of a score of 1, when a sign from 0 to 1 has this much say in it.
@@ -111,12 +136,23 @@ impl Bar {
             let centred = bell(back - front, CENTRE_LATITUDE * depth);
             hand_sized * centred
         };
-        let quality = mean(crossings.map(|crossing| crossing.map_or(0.0, likeness)));
+        let taper = spread(crossings.map(|crossing| crossing.map_or(0.0, |[back, front]| back + front))) / depth;
+        let quality = mean(crossings.map(|crossing| crossing.map_or(0.0, likeness))) * PARALLEL.at(taper);
         Some(Self { centre, axis, depth, quality })
     }
 
+    /// From 0 to 1: how near one of the places inside a guard is to where the index finger would reach.
+    fn guard_evidence(&self, guarded: &[Vec2]) -> f32 {
+        /// Metres forward and up from the grip's centre to the usual opening.
+        const REACH: Vec2 = Vec2::new(0.065, 0.015);
+        /// Metres from there, which allow for a stock's wrist, whose trigger is lower than a pistol's.
+        const NEAR: Ramp = Ramp { none: 0.07, full: 0.03 };
+
+        guarded.iter().map(|place| NEAR.at(place.distance(self.centre + REACH))).fold(0.0, f32::max)
+    }
+
     /// From 0 to 1: how much thin metal lies where the index finger would reach.
-    fn trigger_evidence(&self, outline: &Outline, body: f32) -> f32 {
+    fn thin_metal_evidence(&self, outline: &Outline, body: f32) -> f32 {
         /// Metres up the grip from its centre to the usual trigger.
         const ABOVE: f32 = 0.025;
         /// Metres forward from the front strap to it.
@@ -148,10 +184,9 @@ impl Bar {
     }
 
     fn grip(&self, outline: &Outline) -> Grip {
-        let [low, high] = outline.span(self.centre).unwrap_or_default();
         let length = self.length_towards(outline, 1.0) + self.length_towards(outline, -1.0) + outline.cell;
-        let mut grip = Grip::new(high - low, self.depth, length);
-        grip.point = Vec3::new(low.midpoint(high), self.centre.y, self.centre.x);
+        let mut grip = Grip::new(outline.thickness(self.centre), self.depth, length);
+        grip.point = outline.middle(self.centre);
         grip.axis = Vec3::new(0.0, self.axis.y, self.axis.x);
         grip
     }

@@ -1,7 +1,10 @@
-//! A gun's bore, grip and trigger, from its outline seen from the side.
+//! A gun's bore, grips, trigger and butt, from its outline seen from the side.
 
 mod grip;
 mod outline;
+mod prod;
+mod stock;
+mod support;
 mod trigger;
 
 use glam::Vec3;
@@ -9,6 +12,9 @@ use haft_core::Kind;
 
 pub use self::grip::{grip, grip_near};
 use self::outline::Outline;
+use self::prod::{Prod, prod};
+pub use self::stock::{butt, is_long};
+pub use self::support::support;
 pub use self::trigger::trigger;
 use super::axes::Axes;
 use super::cloud::Cloud;
@@ -19,6 +25,9 @@ use crate::geometry::numbers::{bell, best_by, contrast};
 /// The bore runs along the most surface. Of the four ways round, the right one has a grip below the bore and to the
 /// rear, and its slim end in front.
 pub fn axes(cloud: &Cloud) -> Axes {
+    if let Some(prod) = prod(cloud) {
+        return crossbow_axes(cloud, &prod);
+    }
     let [first, second, third] = cloud.principal_axes();
     let thin = cloud.flat_side(third);
     let length = second.cross(thin).normalize_or(first);
@@ -37,6 +46,14 @@ pub fn axes(cloud: &Cloud) -> Axes {
         rival.map_or(1.0, |(score, _)| best_score - score)
     };
     best.with_tip_evidence(lead_over_reversed(|axes| axes.tip)).with_side_evidence(lead_over_reversed(|axes| axes.side))
+}
+
+/// The prod is in front, so only which way is up is left to find.
+fn crossbow_axes(cloud: &Cloud, &Prod { across, forward }: &Prod) -> Axes {
+    let bore = bore(cloud, forward, across.cross(forward), across);
+    let up = across.cross(bore);
+    let [upright, inverted] = [up, -up].map(|tip| plausibility(&cloud.upright(tip, bore)));
+    Axes::new(up, bore).with_tip_evidence(upright - inverted)
 }
 
 /// Slices from the butt to the muzzle, in which Z is downwards.
@@ -76,6 +93,8 @@ fn plausibility(upright: &Cloud) -> f32 {
     const TALLNESS: Ends = Ends { stretch: [0.0, 0.2], quantile: 0.6 };
     /// What that counts for, where a perfect grip counts 1.
     const TALLNESS_WEIGHT: f32 = 0.6;
+    /// The very ends, where a long gun's butt plate is far taller than its muzzle. A pistol may end in a spur.
+    const PLATE: Ends = Ends { stretch: [0.0, 0.02], quantile: 0.5 };
     /// The shares of the length whose middle is the butt's level.
     const BUTT: [f32; 2] = [0.0, 0.15];
     /// The same for the muzzle.
@@ -86,5 +105,7 @@ fn plausibility(upright: &Cloud) -> f32 {
     let [butt, muzzle] = profile.at_both_ends(TALLNESS, |slice| slice.outer.size.y);
     let [butt_drop, muzzle_drop] = [BUTT, MUZZLE].map(|stretch| median_centre(profile.over(stretch).iter()).z);
     let droop = (butt_drop - muzzle_drop) / upright.extent(Vec3::Y);
-    grip + TALLNESS_WEIGHT * contrast(butt, muzzle) + droop
+    let [plate, crown] = profile.at_both_ends(PLATE, |slice| slice.outer.size.y);
+    let stocked = (1.0 - grip::PISTOL_SIZED.at(profile.length)) * contrast(plate, crown);
+    grip + TALLNESS_WEIGHT * (contrast(butt, muzzle) + stocked) + droop
 }

@@ -63,13 +63,36 @@ impl Outline {
         })
     }
 
+    /// The Z of the middle of every column.
+    pub fn column_middles(&self) -> impl Iterator<Item = f32> {
+        self.centres().take(self.columns).map(|centre| centre.x)
+    }
+
+    /// The Y of the lowest solid at some Z.
+    pub fn underside(&self, along: f32) -> Option<f32> {
+        let mut heights =
+            (0..self.spans.len() / self.columns).map(|row| self.corner.y + (row as f32 + 0.5) * self.cell);
+        heights.find(|&height| self.is_solid(Vec2::new(along, height)))
+    }
+
+    /// Square metres of solid.
+    pub fn area(&self) -> f32 {
+        self.thicknesses().count() as f32 * self.cell * self.cell
+    }
+
     /// Those of every cell that has any.
     pub fn thicknesses(&self) -> impl Iterator<Item = f32> {
         self.spans.iter().map(|[low, high]| high - low).filter(|&thickness| thickness > 0.0)
     }
 
+    /// Half way through the gun at a point on the grid. In air, its X is zero.
+    pub fn middle(&self, point: Vec2) -> Vec3 {
+        let [low, high] = self.span(point).filter(|[low, high]| low <= high).unwrap_or_default();
+        Vec3::new(low.midpoint(high), point.y, point.x)
+    }
+
     /// The least and the greatest X at a point on the grid.
-    pub fn span(&self, point: Vec2) -> Option<[f32; 2]> {
+    fn span(&self, point: Vec2) -> Option<[f32; 2]> {
         self.index(point).map(|index| self.spans[index])
     }
 

@@ -21,6 +21,8 @@ const FINGER_HOLE: f32 = 0.02;
 const LEAST_ROOM: f32 = 0.004;
 /// Metres of room behind a point that count in its favour. With more, it would be drawn to the front of the guard.
 const MOST_ROOM_BEHIND: f32 = 0.012;
+/// Metres from a finger to the front of its guard, at most.
+const LONGEST_GUARD: f32 = 0.06;
 
 /// The back of the roomiest opening ahead of the grip that has metal above it, below it and behind it.
 pub fn trigger(cloud: &Cloud, grip: &Grip) -> Option<Vec3> {
@@ -30,6 +32,20 @@ pub fn trigger(cloud: &Cloud, grip: &Grip) -> Option<Vec3> {
     // The gap behind the trigger is smaller than the one in front of it.
     let best = best_by(openings, |opening| opening.headroom + opening.behind.min(MOST_ROOM_BEHIND))?;
     Some(Vec3::new(0.0, best.point.y, best.point.x - best.behind))
+}
+
+/// The middle of every cell of the outline at which a finger would be inside a trigger guard.
+pub fn guarded_places(outline: &Outline) -> Vec<Vec2> {
+    let is_closed_ahead = |&point: &Vec2| {
+        let mut steps = 1..=(LONGEST_GUARD / outline.cell) as usize;
+        steps.any(|step| outline.is_solid(point + Vec2::X * outline.cell * step as f32))
+    };
+    let is_roomy = |&point: &Vec2| {
+        let is_air = |way: Vec2| !outline.is_solid(point + way * outline.cell);
+        // A lone empty cell is only one that no point landed in.
+        is_air(Vec2::X) && (is_air(Vec2::Y) || is_air(-Vec2::Y)) && Opening::at(outline, point).is_some()
+    };
+    outline.centres().filter(is_roomy).filter(is_closed_ahead).collect()
 }
 
 /// A point of the outline at which a finger might be.
