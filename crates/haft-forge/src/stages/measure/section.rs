@@ -12,6 +12,8 @@ use crate::geometry::trace::{Hit, Ray, Tracer};
 pub const SPAN: f32 = 0.01;
 /// Measurements in that span. Their median passes over a stud or a groove that fewer than half of them meet.
 const STATIONS: usize = 9;
+/// Metres aside for each metre along that measurements drift, so that few fall in a crack between mirrored halves.
+const DRIFT: f32 = 0.1;
 /// Metres. Nothing further from a grip's centre is part of it.
 const REACH: f32 = 0.25;
 /// Metres. Less air than this lies between a wrap and its tang; more, and a finger may fit.
@@ -50,7 +52,8 @@ impl Section {
     fn of(grip: &Grip, tracer: &Tracer) -> Option<Self> {
         let walls = |direction: Vec3, pick: fn(&[Hit]) -> Option<[f32; 2]>| {
             let offsets = (0..STATIONS).map(|station| SPAN * (2.0 * station as f32 / (STATIONS - 1) as f32 - 1.0));
-            let rays = offsets.map(|offset| Ray::through(grip.point + grip.axis * offset, direction, REACH));
+            let drifting = grip.axis + DRIFT * grip.axis.cross(direction);
+            let rays = offsets.map(|offset| Ray::through(grip.point + drifting * offset, direction, REACH));
             let spans: Vec<_> = rays.filter_map(|ray| pick(&tracer.all_hits(ray))).collect();
             Some([median(spans.iter().map(|span| span[0]))?, median(spans.iter().map(|span| span[1]))?])
         };
