@@ -25,7 +25,7 @@ struct Source {
     tilt: [f32; 3],
 }
 
-const SOURCES: [Source; 8] = [
+const SOURCES: [Source; 11] = [
     Source { name: "sword", make: weapons::sword, unit: CENTIMETRE, tilt: [62.0, 20.0, -38.0] },
     Source { name: "axe", make: weapons::axe, unit: INCH, tilt: [-70.0, 15.0, 125.0] },
     Source { name: "bow", make: weapons::bow, unit: METRE, tilt: [35.0, -50.0, 48.0] },
@@ -34,9 +34,12 @@ const SOURCES: [Source; 8] = [
     Source { name: "staff", make: weapons::staff, unit: METRE, tilt: [24.0, 40.0, -127.0] },
     Source { name: "tome", make: weapons::tome, unit: INCH, tilt: [-65.0, 12.0, 31.0] },
     Source { name: "pistol", make: weapons::pistol, unit: MILLIMETRE, tilt: [75.0, -28.0, 140.0] },
+    Source { name: "rifle", make: weapons::rifle, unit: CENTIMETRE, tilt: [-40.0, 55.0, 18.0] },
+    Source { name: "halberd", make: weapons::halberd, unit: INCH, tilt: [52.0, -18.0, 104.0] },
+    Source { name: "shield", make: weapons::shield, unit: MILLIMETRE, tilt: [-72.0, 33.0, -24.0] },
 ];
 
-const SPECS: [(&str, &str); 7] = [
+const SPECS: [(&str, &str); 10] = [
     ("haft.toml", include_str!("../specs/haft.toml")),
     ("sword.haft.toml", include_str!("../specs/sword.haft.toml")),
     ("axe.haft.toml", include_str!("../specs/axe.haft.toml")),
@@ -44,9 +47,13 @@ const SPECS: [(&str, &str); 7] = [
     ("staff.haft.toml", include_str!("../specs/staff.haft.toml")),
     ("tome.haft.toml", include_str!("../specs/tome.haft.toml")),
     ("pistol.haft.toml", include_str!("../specs/pistol.haft.toml")),
+    ("rifle.haft.toml", include_str!("../specs/rifle.haft.toml")),
+    ("halberd.haft.toml", include_str!("../specs/halberd.haft.toml")),
+    ("shield.haft.toml", include_str!("../specs/shield.haft.toml")),
 ];
 
-/// Writes a sword, an axe, a bow with its arrow and quiver, a staff, a tome and a pistol, with their specs.
+/// Writes a sword, an axe, a bow with its arrow and quiver, a staff, a tome, a pistol, a rifle, a halberd and a
+/// shield, with their specs.
 ///
 /// Like real sources, the models are dense, lie at odd angles away from the origin, and disagree about units.
 /// The folder is made if it is missing, and files of the same names are replaced. Every call writes the same bytes.

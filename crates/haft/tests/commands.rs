@@ -325,6 +325,17 @@ fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
     assert!(succeeded && said.contains("index.html") && !warned.contains("warning"), "{warned}");
     assert!(haft(&folder, "check items").0);
 
+    // No sample's spec counts its hands.
+    let catalogue: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("items/catalogue.json")).unwrap()).unwrap();
+    let those = |is_so: fn(&Value) -> bool| {
+        let items = catalogue["items"].as_array().unwrap().iter().filter(|item| is_so(item));
+        Vec::from_iter(items.map(|item| item["name"].as_str().unwrap()))
+    };
+    assert_eq!(those(|item| item["grips"][1].is_object()), ["halberd", "rifle"]);
+    assert_eq!(those(|item| item["sockets"]["butt"].is_array()), ["rifle"]);
+    assert_eq!(those(|item| item["grips"][0]["form"] == "notional"), [""; 0]);
+
     // On an archery clip the bow hand closes twice, and glTF allows a joint one channel of each kind.
     let archer = haft_io::Character::read(&folder.path().join("goblin_archer.glb")).unwrap();
     assert_eq!(archer.clips.last().map(|clip| clip.tracks.len()), Some(2 * 2 * 15));
@@ -333,7 +344,7 @@ fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
     let bow = fs::read_to_string(folder.path().join("sources/bow.haft.toml")).unwrap();
     fs::write(folder.path().join("sources/short bow.haft.toml"), bow.replace("length = 1.3", "length = 1.0")).unwrap();
     let built = statuses(&haft(&folder, "build sources --out items --draft --json").1);
-    assert_eq!((built.len(), built.iter().filter(|status| *status == "built").count()), (7, 1));
+    assert_eq!((built.len(), built.iter().filter(|status| *status == "built").count()), (10, 1));
 
     for line in
         ["human.glb items/sword items/tome --clip swing --time 0.4", "goblin.glb items/bow --draw 0.8 --left-handed"]

@@ -8,6 +8,13 @@ use super::{Finish, Piece, Rod, Solid, fractions, lathe, smoothstep};
 
 /// Sets the emblem, a gold star of eight points in a ring on teal enamel, into a face and into the one behind.
 pub fn emblem(piece: &mut Piece, radius: f32, place: impl Fn(Vec3) -> Vec3) {
+    for (finish, solid) in lone_emblem(radius) {
+        piece.add_to_both_faces(finish, solid.warped(&place));
+    }
+}
+
+/// The enamel and the gold of one [emblem].
+pub fn lone_emblem(radius: f32) -> [(Finish, Solid); 2] {
     // Large emblems are flatter, so that they stay inlays.
     let size = Vec3::new(radius, radius, radius.min(16.0));
     let field = lathe(&[[0.0, -0.1], [0.8, -0.1], [0.8, 0.04], [0.8, 0.04], [0.0, 0.04]], 0.08).turned(Vec3::X, 90.0);
@@ -15,8 +22,8 @@ pub fn emblem(piece: &mut Piece, radius: f32, place: impl Fn(Vec3) -> Vec3) {
         let section = Vec2::from_angle(around * TAU) * 0.075;
         (Vec2::from_angle(along * TAU) * (0.8 + section.x)).extend(0.04 + section.y)
     });
-    piece.add_to_both_faces(Finish::Teal, field.warped(|point| place(point * size)));
-    piece.add_to_both_faces(Finish::Gold, ring.with(star()).warped(|point| place(point * size)));
+    [(Finish::Teal, field), (Finish::Gold, ring.with(star()))]
+        .map(|(finish, solid)| (finish, solid.warped(|point| point * size)))
 }
 
 /// A faceted star, of radius about 1.

@@ -1,17 +1,14 @@
 //! A bearded axe, head up and edge to the right, with its butt at the origin.
 
-use std::f32::consts::{PI, TAU};
+use glam::{Vec3, vec2, vec3};
 
-use glam::{FloatExt, Mat2, Vec2, Vec3, vec2, vec3};
-
+use super::bit::Bit;
 use crate::kit::Finish::{Gold, Pale, Steel, Wood};
 use crate::kit::ornament::{emblem, scroll, vine};
-use crate::kit::{Path, Piece, Rod, Solid, fractions, lathe, pattern, smoothstep, window};
+use crate::kit::{Path, Piece, Rod, Solid, lathe, pattern, window};
 
 /// The height of the middle of the socket.
 const EYE: f32 = 570.0;
-/// Where the edge's bevel starts, as a fraction of the way from the socket.
-const BEVEL: f32 = 0.88;
 
 /// The axe.
 pub fn axe() -> Piece {
@@ -57,61 +54,20 @@ fn socket(piece: &mut Piece) {
 }
 
 fn bit(piece: &mut Piece) {
-    let bit = Bit::new();
-    let steel = Solid::loft(fractions(160), 280, |out, around| {
-        let (sin, cos) = (around * TAU).sin_cos();
-        bit.point(vec2(out, 0.5 + 0.5 * cos)).extend(cheek(out) * (sin * 5.0).clamp(-1.0, 1.0))
-    });
-    let ground = |out: f32| smoothstep(BEVEL - 0.005, BEVEL + 0.005, out);
-    let hammered = steel.carved(0.25, |at| (1.0 - ground(at.along)) * 0.5 * pattern::noise(at.position / 5.0));
-    piece.add(Steel, hammered.shaded(|at| 1.0 + 3.2 * ground(at.along)));
+    let from_eye = |points: &[[f32; 2]]| Path::rounded(&Vec::from_iter(points.iter().map(|&[x, y]| [x, EYE + y])));
+    let bit = Bit {
+        top: from_eye(&[[12.0, 28.0], [60.0, 18.0], [120.0, 38.0], [160.0, 80.0]]),
+        beard: from_eye(&[[12.0, -30.0], [62.0, -22.0], [100.0, -54.0], [104.0, -104.0], [112.0, -142.0]]),
+        belly: vec2(42.0, -8.0),
+    };
+    piece.add(Steel, bit.steel(160, 280));
 
-    let border: Vec<_> = fractions(80).map(|t| bit.point(vec2(BEVEL - 0.035, 0.05.lerp(0.96, t)))).collect();
     let inlay = [
-        Rod::wire(&border, |_| 1.2).solid(1.0),
+        bit.border(),
         vine(44.0, 25.0).turned(Vec3::Z, 90.0).moved(92.0, EYE - 4.0, 0.0),
         scroll(vec2(127.0, EYE + 5.0), 45.0, 50.0, 1.0, 1.4),
         vine(42.0, 20.0).turned(Vec3::Z, 172.0).moved(121.0, EYE - 36.0, 0.0),
     ];
     piece.add_to_both_faces(Gold, Solid::from_iter(inlay).warped(|point| bit.on_cheek(point)));
     emblem(piece, 27.0, |point| bit.on_cheek(point + vec3(118.0, EYE - 13.0, 0.0)));
-}
-
-/// Half the bit's thickness, at a fraction of the way from the socket to the edge.
-fn cheek(out: f32) -> f32 {
-    (3.6 + 8.0 * (1.0 - out).powi(3)) * ((1.0 - out) / (1.0 - BEVEL)).clamp(0.03, 1.0)
-}
-
-/// The bit's face, as a patch between two curves. A place on it is a fraction of the way out, and of the way up.
-struct Bit {
-    top: Path,
-    beard: Path,
-}
-
-impl Bit {
-    fn new() -> Self {
-        let from_eye = |points: &[[f32; 2]]| Path::rounded(&Vec::from_iter(points.iter().map(|&[x, y]| [x, EYE + y])));
-        Self {
-            top: from_eye(&[[12.0, 28.0], [60.0, 18.0], [120.0, 38.0], [160.0, 80.0]]),
-            beard: from_eye(&[[12.0, -30.0], [62.0, -22.0], [100.0, -54.0], [104.0, -104.0], [112.0, -142.0]]),
-        }
-    }
-
-    fn point(&self, Vec2 { x: out, y: up }: Vec2) -> Vec2 {
-        let belly = vec2(42.0, -8.0) * out.powi(2) * (up * PI).sin();
-        self.beard.at_fraction(out).lerp(self.top.at_fraction(out), up) + belly
-    }
-
-    /// Raises a point by the thickness under it, whose place Newton's method finds.
-    fn on_cheek(&self, point: Vec3) -> Vec3 {
-        const NUDGE: f32 = 0.01;
-        let mut place = Vec2::splat(0.5);
-        for _ in 0..5 {
-            let here = self.point(place);
-            let [out, up] = Vec2::AXES.map(|axis| (self.point(place + axis * NUDGE) - here) / NUDGE);
-            place += Mat2::from_cols(out, up).inverse() * (point.truncate() - here);
-            place = place.clamp(Vec2::ZERO, Vec2::splat(1.0 - NUDGE));
-        }
-        point + Vec3::Z * cheek(place.x)
-    }
 }
