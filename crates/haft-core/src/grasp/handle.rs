@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
+use super::book;
 use crate::hand::quad::{Quad, roots, wholes};
 use crate::{Grip, GripForm, GripSurface, Hold};
 
@@ -36,7 +37,7 @@ pub struct Handle {
 
 enum Form {
     Rings(Rings),
-    /// A book, which runs without end along Y and towards +Z.
+    /// A book with no recorded surface, which runs without end along Y and towards +Z.
     Slab {
         half_thickness: f32,
         spine_z: f32,
@@ -75,13 +76,13 @@ impl Form {
     fn new(grip: &Grip, scale: f32, is_mirrored: bool) -> Self {
         let [least, most] = SIZES.map(Vec2::splat);
         let half = Vec2::new(grip.thickness, grip.depth).max(least).min(most) * scale / 2.0;
-        if grip.form == GripForm::Spine {
-            return Self::Slab { half_thickness: half.x, spine_z: -half.y };
+        let recorded = |surface: &GripSurface| Self::Rings(Rings::recorded(surface, scale, is_mirrored));
+        match (grip.surface.as_ref().filter(|surface| is_sound(surface)), grip.form) {
+            (Some(surface), GripForm::Spine) => recorded(&book::filled_in(surface)),
+            (Some(surface), _) => recorded(surface),
+            (None, GripForm::Spine) => Self::Slab { half_thickness: half.x, spine_z: -half.y },
+            (None, _) => Self::Rings(Rings::oval(half, scale)),
         }
-        Self::Rings(match &grip.surface {
-            Some(surface) if is_sound(surface) => Rings::recorded(surface, scale, is_mirrored),
-            _ => Rings::oval(half, scale),
-        })
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Closes a hand on an item. One solve gives both the fingers' pose and the item's place, so they cannot drift apart.
 
 mod attempts;
+mod book;
 mod closing;
 mod cup;
 mod finger;
