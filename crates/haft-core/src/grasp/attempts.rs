@@ -6,7 +6,7 @@ use super::closing::Closing;
 use super::search::Penalty;
 use super::seat::{self, Approach};
 use super::{Hold, Style, thumb, trigger};
-use crate::hand::{INDEX, PALM, THUMB, bone};
+use crate::hand::{INDEX, THUMB, bone};
 
 /// Millimetres by which the deepest skin may be in the handle.
 const SINKING: Penalty = Penalty { limit: 2.0, weight: 3.0 };
@@ -43,7 +43,7 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
 }
 
 fn faults(closing: &Closing, hold: &Hold) -> f32 {
-    let palm = closing.gap(PALM);
+    let palm = closing.palm_gap();
     let (mut deepest, mut widest_tip) = (-palm, 0.0_f32);
     let (mut segments, mut touching) = (0.0, 0.0);
     let gripping = seat::gripping(closing, hold);

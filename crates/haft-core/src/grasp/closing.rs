@@ -14,6 +14,8 @@ use crate::hand::{BONES, INDEX, PALM, THUMB, bone};
 const REACH: f32 = 100.0;
 /// The thumb's first two segments have far more skin, and it folds, so this many times the patches are looked at.
 const THUMB_PATCHES: [usize; 2] = [3, 2];
+/// The same for each segment of a mitten, which is as wide as several fingers.
+const MITTEN_PATCHES: usize = 3;
 
 /// Millimetres that flesh is pressed in at each segment. It grows outwards, so one contact never stops the next joint.
 const PRESS: [f32; 3] = [0.2, 0.5, 0.8];
@@ -107,6 +109,12 @@ impl<'a> Closing<'a> {
         self.segments(digit).end - 1
     }
 
+    /// The last segment that has skin of its own. On some gloves the joint beyond only shares in it.
+    pub fn tip(&self, digit: usize) -> usize {
+        let has_skin = |&index: &usize| !self.hand.flesh.patches[bone(digit, index)].is_empty();
+        self.segments(digit).rfind(has_skin).unwrap_or(self.last_segment(digit))
+    }
+
     /// Moves the whole hand, keeping its pose.
     pub fn place(&mut self, grip_from_hand: Affine3A) {
         self.grip_from_hand = grip_from_hand;
@@ -150,13 +158,20 @@ impl<'a> Closing<'a> {
     pub fn skin(&self, bone: usize) -> impl Iterator<Item = Quad> {
         let Detail { palm, digit, .. } = self.detail;
         let of_first_bones = [palm, THUMB_PATCHES[0] * digit, THUMB_PATCHES[1] * digit];
-        let count = of_first_bones.get(bone).copied().unwrap_or(digit);
+        let of_finger = if self.is_mitten() { MITTEN_PATCHES * digit } else { digit };
+        let count = of_first_bones.get(bone).copied().unwrap_or(of_finger);
         self.hand.flesh.patches[bone].iter().take(count).map(|patch| patch.at(&self.motions))
     }
 
     /// Millimetres from a bone's skin to the handle.
     pub fn gap(&self, bone: usize) -> f32 {
         self.least(self.skin(bone).map(|points| self.handle.distances(points)))
+    }
+
+    /// Millimetres from the palm to the handle. A mitten's first segment is part of its palm.
+    pub fn palm_gap(&self) -> f32 {
+        let gap = self.gap(PALM);
+        if self.is_mitten() { gap.min(self.gap(bone(INDEX, 0))) } else { gap }
     }
 
     /// The least of some distances, in millimetres.

@@ -43,7 +43,7 @@ impl Patch {
     fn new(samples: &[Sample]) -> Self {
         let of_bone = |bone: usize| {
             let terms = [0, 1, 2, 3].map(|place| {
-                let Sample { terms, bones } = samples[place % samples.len()];
+                let Sample { terms, bones, .. } = samples[place % samples.len()];
                 (0..TERMS).filter(|&term| usize::from(bones[term]) == bone).map(|term| terms[term]).sum()
             });
             let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: weights } =
@@ -64,7 +64,7 @@ impl Patch {
 
 #[derive(Clone, Debug)]
 pub struct Flesh {
-    /// For each bone, the samples that it moves most. Any first few are evenly spread, and face the way that it grips.
+    /// For each bone, the samples of its flesh. Any first few are evenly spread, and face the way that it grips.
     pub patches: [Vec<Patch>; BONES],
     /// For each bone, the middle of its skin's cross-section in its own frame, and the least radius there.
     pub cores: [(Vec3, f32); BONES],
@@ -118,12 +118,12 @@ impl Flesh {
     }
 }
 
-/// The bone that must keep a sample clear: the one that moves it most, except that the thumb has its web and its ball.
+/// The bone that must keep a sample clear: its own, except that the thumb has its web and its ball.
 fn owner(sample: &Sample) -> usize {
-    let [strongest, next, ..] = sample.bones.map(usize::from);
-    let thumb_base = bone(THUMB, 0);
-    let is_thumbs = strongest == PALM && next == thumb_base && sample.terms[1].w > BALL_OF_THUMB;
-    if is_thumbs { thumb_base } else { strongest }
+    let (own, thumb_base) = (usize::from(sample.owner), bone(THUMB, 0));
+    let is_on_ball =
+        |term: usize| usize::from(sample.bones[term]) == thumb_base && sample.terms[term].w > BALL_OF_THUMB;
+    if own == PALM && (0..TERMS).any(is_on_ball) { thumb_base } else { own }
 }
 
 /// The greatest X in each cell.

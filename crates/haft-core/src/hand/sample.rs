@@ -28,11 +28,13 @@ pub struct Sample {
     /// For each bone, strongest first, a weighted point and then its weight.
     pub terms: [Vec4; TERMS],
     pub bones: [u8; TERMS],
+    /// The bone whose flesh it is: the one that moves its nearest vertex most.
+    pub owner: u8,
 }
 
 impl Sample {
     /// Keeps the bones that count most, and gives the others' share to the strongest.
-    fn from_sums(sums: &[Vec4; BONES]) -> Self {
+    fn from_sums(sums: &[Vec4; BONES], owner: usize) -> Self {
         let mut order: [usize; BONES] = std::array::from_fn(|bone| bone);
         order.sort_by(|&a, &b| sums[b].w.total_cmp(&sums[a].w));
         let mut terms: [Vec4; TERMS] = std::array::from_fn(|rank| sums[order[rank]]);
@@ -40,12 +42,12 @@ impl Sample {
         for slight in (1..TERMS).filter(|&rank| sums[order[rank]].w < SLIGHT_WEIGHT) {
             (terms[0], terms[slight]) = (terms[0] + terms[slight], Vec4::ZERO);
         }
-        Self { terms, bones: std::array::from_fn(|rank| order[rank] as u8) }
+        Self { terms, bones: std::array::from_fn(|rank| order[rank] as u8), owner: owner as u8 }
     }
 
     /// A point that one bone alone moves.
     fn rigid(bone: usize, point: Vec3) -> Self {
-        let mut sample = Self { terms: [Vec4::ZERO; TERMS], bones: [0; TERMS] };
+        let mut sample = Self { terms: [Vec4::ZERO; TERMS], bones: [0; TERMS], owner: bone as u8 };
         (sample.terms[0], sample.bones[0]) = (point.extend(1.0), bone as u8);
         sample
     }
@@ -76,7 +78,9 @@ pub fn of_skin(skin: &Skin, bone_of: &[Option<usize>], hand_from_model: Affine3A
                     sums[bone_of[joint].unwrap_or(PALM)] += points[corner].extend(1.0) * weight * shares[corner];
                 }
             }
-            samples.push(Sample::from_sums(&sums));
+            let nearest = corners[Vec3::from(shares).max_position()];
+            let owner = bone_of[skin.influences[nearest as usize].strongest()].unwrap_or(PALM);
+            samples.push(Sample::from_sums(&sums, owner));
         }
     }
     samples

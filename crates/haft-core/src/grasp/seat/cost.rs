@@ -4,7 +4,7 @@ use super::{USUAL_KNUCKLE, gripping};
 use crate::grasp::closing::{Closing, DigitPose};
 use crate::grasp::search::Penalty;
 use crate::grasp::{Hold, Style, finger};
-use crate::hand::{INDEX, PALM, THUMB, bone};
+use crate::hand::{INDEX, THUMB, bone};
 
 /// Millimetres that flesh may give before it counts as sinking.
 const GIVE: f32 = 1.0;
@@ -74,7 +74,7 @@ pub fn of_closing(closing: &mut Closing, hold: &Hold, to_beat: f32) -> f32 {
             cost += of_bends(closing.poses[digit].bends);
         }
     }
-    let palm = if cost > to_beat { 0.0 } else { closing.gap(PALM) };
+    let palm = if cost > to_beat { 0.0 } else { closing.palm_gap() };
     cost + PALM_SINKING_WEIGHT * sinking(palm) + PALM_GAP_WEIGHT * PALM_GAP.counted(palm)
 }
 

@@ -10,7 +10,7 @@ use glam::Quat;
 use super::closing::{Closing, Detail};
 use super::search::{Descent, Penalty};
 use super::{Hold, Style, finger};
-use crate::hand::{INDEX, MIDDLE, PALM};
+use crate::hand::{INDEX, MIDDLE};
 use crate::skeleton::cheapest;
 
 /// Radians that a knuckle bends in a comfortable fist.
@@ -125,7 +125,7 @@ pub fn seat(closing: &mut Closing, hold: &Hold, approach: Approach, best: Option
             finger::close(closing, digit, hold.slack(digit));
         }
         knuckles = knuckle_bends(closing);
-        if closing.gap(PALM).abs() < SETTLED_PALM {
+        if closing.palm_gap().abs() < SETTLED_PALM {
             break;
         }
     }

@@ -58,6 +58,13 @@ pub fn lay(closing: &mut Closing, seat: Seat, hold: &Hold, knuckles: [f32; 5]) {
         // The ball of the thumb lies on the other hand too, and cannot move out of its way.
         skin.extend(closing.skin(bone(THUMB, 0)));
     }
+    if closing.is_mitten() {
+        // A mitten may hinge so near the wrist that its first segment is most of the palm.
+        let guessed = closing.poses[INDEX];
+        closing.set(INDEX, DigitPose { bends: [0.0; 3], ..guessed });
+        skin.extend(closing.skin(bone(INDEX, 0)));
+        closing.set(INDEX, guessed);
+    }
     let outwards = turn.inverse() * Vec3A::X * millimetre;
     closing.place(grip_from_hand(touching_height(closing, skin, outwards)));
 }

@@ -47,10 +47,11 @@ fn contact(closing: &Closing, hold: &Hold, fingers: &Fingers) -> f32 {
     const WIDEST_COUNTED: f32 = 15.0;
 
     let mut cost = 0.0;
-    for index in closing.segments(THUMB) {
+    let tip = closing.tip(THUMB);
+    for index in 0..=tip {
         let gaps = fingers.gaps(closing, index);
         cost += INTO_HANDLE.above(-gaps.to_handle) + INTO_FINGER.above(-gaps.to_finger);
-        cost += if index == closing.last_segment(THUMB) {
+        cost += if index == tip {
             TIP_GAP_WEIGHT * (gaps.least() - hold.slack(THUMB)).max(0.0)
         } else {
             INNER_GAP_WEIGHTS[index] * gaps.to_handle.clamp(0.0, WIDEST_COUNTED)

@@ -154,6 +154,6 @@ impl Thumb<'_> {
     }
 
     fn tip_gap(&self, closing: &Closing) -> f32 {
-        self.fingers.gaps(closing, closing.last_segment(THUMB)).least()
+        self.fingers.gaps(closing, closing.tip(THUMB)).least()
     }
 }
