@@ -9,6 +9,8 @@ use super::{Canvas, Frame, PAPER, Scene, colour, fitted};
 use crate::geometry::mesh::bounds;
 
 const PICTURE: Frame = Frame::new(0.0, 0.0, 1500.0, 1400.0);
+/// The share of the picture that the set may fill. It has no caption to leave room for.
+const FILL: f32 = 0.92;
 /// Metres between items.
 const GAP: f32 = 0.1;
 
@@ -20,7 +22,10 @@ pub fn lineup(mut items: Vec<(&Item, Model)>) -> Image {
     let (mut left, mut column) = (0.0, Vec3::ZERO);
     for (item, mut model) in items {
         let side_on = if item.kind.habits().on_page[0] == Vec3::X { 0.0 } else { std::f32::consts::FRAC_PI_2 };
-        let turn = Quat::from_rotation_y(side_on - 0.25);
+        let is_long_gun = item.grips.len() > 1 && item.kind.length_axis() != Vec3::Y;
+        let stood_up =
+            if is_long_gun { Quat::from_rotation_arc(item.kind.length_axis(), Vec3::Y) } else { Quat::IDENTITY };
+        let turn = Quat::from_rotation_y(side_on - 0.25) * stood_up;
         let mut parts = std::mem::take(&mut model.parts);
         let [low, high] = bounds(parts.iter().flat_map(|part| &part.positions).map(|&position| turn * position));
         if column.y + high.y - low.y > tallest {
@@ -33,7 +38,8 @@ pub fn lineup(mut items: Vec<(&Item, Model)>) -> Image {
     }
     let scene = Scene::new(scene, false);
     let mut view = fitted(PICTURE, Mat3::IDENTITY, scene.source.shape.positions.iter().copied());
-    view.pixels_per_metre *= 1.12;
+    let [low, high] = scene.source.shape.bounds();
+    view.pixels_per_metre = (PICTURE.size * FILL / (high - low).truncate()).min_element();
     let mut canvas = Canvas::new(PICTURE.size.x as usize, PICTURE.size.y as usize, colour(PAPER));
     backdrop(&mut canvas, PICTURE);
     scene.draw(&view, &mut canvas);
