@@ -48,7 +48,7 @@ fn contact(closing: &Closing, hold: &Hold, fingers: &Fingers) -> f32 {
 
     let mut cost = 0.0;
     let tip = closing.tip(THUMB);
-    for index in 0..=tip {
+    for index in closing.segments(THUMB).take(tip + 1) {
         let gaps = fingers.gaps(closing, index);
         cost += INTO_HANDLE.above(-gaps.to_handle) + INTO_FINGER.above(-gaps.to_finger);
         cost += if index == tip {
