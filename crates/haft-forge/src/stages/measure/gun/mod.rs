@@ -19,7 +19,7 @@ pub use self::trigger::trigger;
 use super::axes::Axes;
 use super::cloud::Cloud;
 use super::profile::{Ends, Profile, median_centre};
-use super::signs::Ramp;
+use super::signs::{LEAST_SIZE, Ramp};
 use crate::geometry::numbers::{bell, best_by, contrast};
 
 /// The bore runs along the most surface. Of the four ways round, the right one has a grip below the bore and to the
@@ -104,7 +104,7 @@ fn plausibility(upright: &Cloud) -> f32 {
     let grip = grip::best(&Outline::of(upright)).map_or(0.0, |(score, _)| score);
     let [butt, muzzle] = profile.at_both_ends(TALLNESS, |slice| slice.outer.size.y);
     let [butt_drop, muzzle_drop] = [BUTT, MUZZLE].map(|stretch| median_centre(profile.over(stretch).iter()).z);
-    let droop = (butt_drop - muzzle_drop) / upright.extent(Vec3::Y);
+    let droop = (butt_drop - muzzle_drop) / upright.extent(Vec3::Y).max(LEAST_SIZE);
     let [plate, crown] = profile.at_both_ends(PLATE, |slice| slice.outer.size.y);
     let stocked = (1.0 - grip::PISTOL_SIZED.at(profile.length)) * contrast(plate, crown);
     grip + TALLNESS_WEIGHT * (contrast(butt, muzzle) + stocked) + droop
