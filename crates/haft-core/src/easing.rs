@@ -17,6 +17,13 @@ impl Eased {
     }
 
     pub fn get(self) -> f32 {
-        self.0 * self.0 * (3.0 - 2.0 * self.0)
+        smoothstep(self.0)
     }
+}
+
+/// 0 up to 0 and 1 from 1, with no corner at either.
+#[inline]
+pub(crate) fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }

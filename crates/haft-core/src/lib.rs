@@ -58,6 +58,7 @@ mod loadout;
 mod pose;
 mod rig;
 mod skeleton;
+mod stance;
 mod stow;
 pub mod viewmodel;
 mod wield;
@@ -71,8 +72,9 @@ pub use item::{
     Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
 };
 pub use library::{Entry, FileError, Library, UnknownItem, Work, from_toml};
-pub use loadout::{Action, Carried, ItemId, Loadout, Place};
+pub use loadout::{Action, Aim, Carried, ItemId, Loadout, Place, StanceUse};
 pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigBuilder, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
+pub use stance::{Gaze, ItemPoint, Landmark, Occasion, Stance, Strain, Style};
 pub use stow::{Anchor, Slot, Stow, Stowed};
 pub use wield::{Bearing, Detail, Event, Happened, Override, Prop, PropId, Screen, Update, Wielder};

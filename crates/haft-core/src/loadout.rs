@@ -1,5 +1,6 @@
 //! What a character carries and what it is doing with that: the only state that a game saves or sends.
 
+use glam::{Affine3A, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Side;
@@ -30,6 +31,42 @@ pub enum Place {
     In(Side),
 }
 
+/// What a character aims at, in the space that [`Wielder::stand_at`](crate::Wielder::stand_at) puts it in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Aim {
+    /// A direction, of any length.
+    Along(Vec3),
+    /// A point.
+    At(Vec3),
+}
+
+impl Aim {
+    /// `None` if it then says nothing, as when it is not a number.
+    #[inline]
+    pub(crate) fn moved(self, new_from_old: &Affine3A) -> Option<Self> {
+        match self {
+            Self::Along(way) => new_from_old.transform_vector3(way).try_normalize().map(Self::Along),
+            Self::At(point) => Some(new_from_old.transform_point3(point)).filter(|it| it.is_finite()).map(Self::At),
+        }
+    }
+}
+
+/// Whether Haft's stances or the clip hold what is in hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum StanceUse {
+    /// A clip that holds the item well, or is doing something with that arm, is left alone.
+    #[default]
+    Auto,
+    /// The stance, whatever the clip does.
+    Always,
+    /// The clip. Items also pass between the body and the hand with no reach, as suits a game's own clips for that.
+    Never,
+}
+
 /// What a character is doing with what it carries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -43,6 +80,17 @@ pub struct Action {
     pub is_casting: bool,
     /// Metres by which something worn, such as a glider pack, stands off the back.
     pub worn_depth: f32,
+    /// Raises what is in hand and points it there. `None` carries it.
+    pub aim: Option<Aim>,
+    /// Whether stances or the clip have the arms.
+    pub stance: StanceUse,
+}
+
+impl Action {
+    /// Whether it differs by more than where it aims, which changes in most frames.
+    pub(crate) fn is_news_after(self, before: Self) -> bool {
+        self.aim.is_some() != before.aim.is_some() || Self { aim: before.aim, ..self } != before
+    }
 }
 
 /// One of the things that a character carries.

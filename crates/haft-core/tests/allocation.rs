@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "runtime/body.rs"]
 mod body;
+#[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "runtime/items.rs"]
 mod items;
 #[allow(dead_code, reason = "the other tests use the rest")]
@@ -12,7 +13,7 @@ mod stage;
 use std::alloc::System;
 use std::sync::Arc;
 
-use haft_core::{Carrier, Detail, Fit, Place, RigFile, Side, Work};
+use haft_core::{Aim, Carrier, Detail, Fit, Place, RigFile, Side, Work};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 use self::body::Body;
@@ -48,6 +49,7 @@ fn no_frame_allocates_with_or_without_arms_and_a_torso() {
             carrier.carry(&[(Arc::new(fit), Place::Drawn)], Side::Right);
             for is_acting in [false, true, false] {
                 (stage.loadout.action.is_string_held, stage.loadout.action.is_casting) = (is_acting, is_acting);
+                stage.loadout.action.aim = is_acting.then_some(Aim::At(glam::Vec3::ONE));
                 stage.wielder.equip(&stage.loadout, &stage.library);
                 stage.library.take_work().into_iter().for_each(Work::run);
                 // A carrier solves its grasps when it first wants them.

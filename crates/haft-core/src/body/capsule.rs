@@ -30,22 +30,51 @@ impl Capsule {
         Self { ends, radii: [near.or(far), far.or(near)].map(|radius| radius.unwrap_or(USUAL_RADIUS * arm_length)) }
     }
 
-    /// The transform's scale must be 1 or -1.
+    /// One that stands along Y inside the box round some points. `None` if there are none.
+    pub fn upright_in(points: &[Vec3A]) -> Option<Self> {
+        let (low, high) = points.iter().copied().reduce(Vec3A::min).zip(points.iter().copied().reduce(Vec3A::max))?;
+        let (centre, half_size) = (low.midpoint(high), (high - low) / 2.0);
+        let radius = half_size.min_element();
+        let half_length = Vec3A::Y * (half_size.y - radius);
+        Some(Self { ends: [centre - half_length, centre + half_length], radii: [radius; 2] })
+    }
+
     #[inline]
     pub fn moved(self, new_from_old: Similarity) -> Self {
-        Self { ends: self.ends.map(|end| new_from_old.point(end)), ..self }
+        let radii = self.radii.map(|radius| radius * new_from_old.scale.abs());
+        Self { ends: self.ends.map(|end| new_from_old.point(end)), radii }
+    }
+
+    /// With a share of its length taken off its second end.
+    pub fn without_end(&self, share: f32) -> Self {
+        let (end, radius) = self.ball_at(1.0 - share);
+        Self { ends: [self.ends[0], end], radii: [self.radii[0], radius] }
     }
 
     /// From its surface to a point. Negative inside.
     #[inline]
     pub fn gap(&self, point: Vec3A) -> f32 {
-        let (centre, radius) = self.ball_at(self.share_nearest(point));
+        let (centre, radius) = self.ball_nearest(point);
         point.distance(centre) - radius
+    }
+
+    /// From its surface to another's.
+    #[inline]
+    pub fn gap_to(&self, other: &Self) -> f32 {
+        let [own, theirs] = self.shares_nearest(other);
+        let [(centre, radius), (other_centre, other_radius)] = [self.ball_at(own), other.ball_at(theirs)];
+        centre.distance(other_centre) - radius - other_radius
+    }
+
+    /// Its centre and its radius, where it is nearest to a point.
+    #[inline]
+    pub fn ball_nearest(&self, point: Vec3A) -> (Vec3A, f32) {
+        self.ball_at(self.share_nearest(point))
     }
 
     /// The shares of the way along each at which their lines come nearest.
     #[inline]
-    pub fn shares_nearest(&self, other: &Self) -> [f32; 2] {
+    fn shares_nearest(&self, other: &Self) -> [f32; 2] {
         let (own, theirs, apart) = (self.span(), other.span(), self.ends[0] - other.ends[0]);
         let (along_both, their_square) = (own.dot(theirs), theirs.length_squared());
         let crossing = own.length_squared() * their_square - along_both * along_both;

@@ -1,6 +1,6 @@
 //! Points of skin in the body frame, sorted by the part of the body that they belong to.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3A};
@@ -27,6 +27,8 @@ enum Region {
 #[derive(Clone, Debug, Default)]
 pub struct Flesh {
     pub trunk: Vec<Vec3A>,
+    /// The same points, each with the joint that moves it most. A skeleton with no skin has none.
+    pub trunk_by_joint: Vec<(Vec3A, usize)>,
     pub head: Vec<Vec3A>,
     /// For each side, the upper part and the lower.
     pub arms: [[Vec<Vec3A>; 2]; 2],
@@ -36,7 +38,7 @@ pub struct Flesh {
 impl Flesh {
     pub fn new(rig: &Rig, limbs: &Limbs, skin: &Skin, body_from_model: Similarity, arm_length: f32) -> Self {
         let regions: Vec<_> = rig.tree.joints().map(|joint| region(rig, limbs, joint)).collect();
-        let (mut flesh, mut taken, spacing) = (Self::default(), BTreeSet::new(), SPACING * arm_length);
+        let (mut outermost, spacing) = (BTreeMap::new(), SPACING * arm_length);
         for corners in &skin.triangles {
             let points = corners.map(|vertex| body_from_model.point(skin.positions[vertex as usize].into()));
             let longest = (0..3).map(|side| points[side].distance(points[(side + 1) % 3])).fold(0.0, f32::max);
@@ -44,12 +46,22 @@ impl Flesh {
             for counts in (0..=steps).flat_map(|a| (0..=steps - a).map(move |b| glam::uvec3(a, b, steps - a - b))) {
                 let shares = counts.as_vec3() / steps as f32;
                 let joint = skin.influences[corners[shares.max_position()] as usize].strongest();
-                let Some(list) = flesh.of(regions[joint]) else { continue };
+                if matches!(regions[joint], Region::Hand) {
+                    continue;
+                }
                 let point = points[0] * shares.x + points[1] * shares.y + points[2] * shares.z;
-                if taken.insert((point / spacing * 2.0).floor().as_ivec3().to_array()) {
-                    list.push(point);
+                // Which is kept does not hang on the triangles' order, so a body's two sides come out alike.
+                let cell = (point / spacing * 2.0).round().as_ivec3().to_array();
+                let kept: &mut (Vec3A, usize) = outermost.entry(cell).or_insert((point, joint));
+                if point.length_squared() > kept.0.length_squared() {
+                    *kept = (point, joint);
                 }
             }
+        }
+        let mut flesh = Self::default();
+        for (point, joint) in outermost.into_values() {
+            flesh.of(regions[joint]).into_iter().for_each(|list| list.push(point));
+            flesh.trunk_by_joint.extend(matches!(regions[joint], Region::Trunk).then_some((point, joint)));
         }
         match &rig.torso {
             None => (flesh.trunk, flesh.head) = Default::default(),

@@ -5,8 +5,10 @@ use glam::Vec3A;
 use super::flesh::Flesh;
 use crate::Side;
 
-/// The share of the way from the breastbone to the shoulder joint at which a stock rests.
-const POCKET_OUT: f32 = 0.7;
+/// Shares of the way from the breastbone to the shoulder joint at which a stock may rest, best first.
+const POCKETS_OUT: [f32; 4] = [0.7, 0.78, 0.86, 0.94];
+/// In arm's lengths. Skin that is further than this from that joint is a bulging chest, and the hollow is beyond it.
+const DEEPEST_POCKET: f32 = 0.21;
 /// In arm's lengths: how near to a place skin must be to say where the surface is.
 const NEARBY: f32 = 0.05;
 /// Shares of a head's height above its chin: the eyes, and the corner of the mouth.
@@ -32,6 +34,11 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
+    #[inline]
+    pub fn between_shoulders(&self) -> Vec3A {
+        self.shoulders[0].midpoint(self.shoulders[1])
+    }
+
     pub fn new(flesh: &Flesh, shoulders: [Vec3A; 2], right: f32, arm_length: f32, has_torso: bool) -> Self {
         let middle = shoulders[0].midpoint(shoulders[1]);
         let outwards = Side::BOTH.map(|side| right * side.sign());
@@ -45,10 +52,14 @@ impl Landmarks {
             let there = skin.iter().filter(|point| point.truncate().distance(place.truncate()) < nearby);
             place.with_z(there.map(|point| point.z).reduce(f32::max).unwrap_or(place.z + 2.0 * nearby))
         };
+        let pocket = |shoulder: Vec3A| {
+            let [tried @ .., outermost] = POCKETS_OUT.map(|share| in_front(&flesh.trunk, middle.lerp(shoulder, share)));
+            tried.into_iter().find(|it| it.distance(shoulder) < DEEPEST_POCKET * arm_length).unwrap_or(outermost)
+        };
         let head = Head::of(&flesh.head);
         Self {
             shoulders,
-            pockets: shoulders.map(|shoulder| in_front(&flesh.trunk, middle.lerp(shoulder, POCKET_OUT))),
+            pockets: shoulders.map(pocket),
             eyes: outwards.map(|sign| in_front(&flesh.head, head.at(EYE_OUT * sign, EYE_UP))),
             jaws: outwards.map(|sign| head.jaw(&flesh.head, sign, nearby)),
             breastbone: in_front(&flesh.trunk, middle),

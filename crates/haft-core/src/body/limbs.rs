@@ -9,7 +9,7 @@ use crate::skeleton::cheapest;
 use crate::{Arm, Side, Skin, Torso};
 
 /// The most joints of a spine that are turned. More would look no smoother.
-const SPINE_JOINTS: usize = 3;
+pub const SPINE_JOINTS: usize = 3;
 /// Shares of the way from the hips down to the soles, where the skin is surely a thigh's, and surely a shin's.
 const THIGH: Range<f32> = 0.2..0.4;
 const SHIN: Range<f32> = 0.62..0.8;
@@ -62,15 +62,11 @@ impl Limbs {
         Self { spine, neck, head, legs, ..of_arms }
     }
 
-    /// Those that a stance may turn.
-    pub fn turned(&self) -> impl Iterator<Item = usize> {
+    /// Every one of them.
+    pub fn joints(&self) -> impl Iterator<Item = usize> {
         let sided = self.collarbones.into_iter().chain(self.twists).flatten();
-        self.spine.iter().copied().chain(self.neck).chain(self.head).chain(sided)
-    }
-
-    /// Those that are only read.
-    pub fn read(&self) -> impl Iterator<Item = usize> {
-        self.legs.into_iter().flatten().flat_map(|leg| [leg.thigh, leg.knee])
+        let legs = self.legs.into_iter().flatten().flat_map(|leg| [leg.thigh, leg.knee]);
+        self.spine.iter().copied().chain(self.neck).chain(self.head).chain(sided).chain(legs)
     }
 }
 

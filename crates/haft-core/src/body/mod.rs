@@ -15,10 +15,10 @@ pub(crate) use self::capsule::Capsule;
 pub(crate) use self::flesh::Flesh;
 pub(crate) use self::girth::Girth;
 pub(crate) use self::landmarks::Landmarks;
-pub(crate) use self::limbs::Limbs;
-use crate::pose::{Link, Mount, Similarity};
+pub(crate) use self::limbs::{Limbs, SPINE_JOINTS};
+use crate::pose::{Link, Mount, Posture, Similarity};
 use crate::rig::Tree;
-use crate::{Rig, Side, Skin};
+use crate::{Arm, Rig, Side, Skin};
 
 /// A capsule that moves with a link.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +51,8 @@ pub(crate) struct Body {
     pub legs: [Option<[Limb; 2]>; 2],
     /// For each side, the upper arm and the forearm.
     pub arms: [Option<[Limb; 2]>; 2],
+    /// What a held item must be kept out of: the thighs and shins, and then roughly the head and the trunk.
+    obstacles: Vec<Limb>,
     /// In the body frame.
     pub trunk: Girth,
     pub head: Girth,
@@ -88,7 +90,14 @@ impl Body {
             let points = &flesh.arms[arm.side as usize];
             Some([limb(arm.shoulder, tree.at(arm.elbow), &points[0]), limb(arm.elbow, tree.at(arm.wrist), &points[1])])
         });
+        let column = |joint: usize, points: &[Vec3A]| {
+            Some(Limb { link: link(joint), capsule: Capsule::upright_in(points)?.moved(mount(joint).joint_from_item) })
+        };
+        let trunk =
+            rig.torso.as_ref().and_then(|torso| column(*limbs.spine.first().unwrap_or(&torso.hips), &flesh.trunk));
+        let head = limbs.head.and_then(|head| column(head, &flesh.head));
         Some(Self {
+            obstacles: legs.into_iter().flatten().flatten().chain(head).chain(trunk).collect(),
             model_from_body,
             right,
             arm_length,
@@ -106,6 +115,36 @@ impl Body {
             landmarks: Landmarks::new(&flesh, shoulders, right, arm_length, rig.torso.is_some()),
             flesh,
         })
+    }
+
+    /// The body frame as the chest carries it. That of first-person arms stands still.
+    #[inline]
+    pub fn chest(&self, posture: &mut Posture) -> Similarity {
+        self.on_chest.as_ref().map_or(self.model_from_body, |chest| posture.on(chest))
+    }
+
+    /// The collarbone, the shoulder, the elbow, the twist joint and the wrist, as far as an arm has them.
+    #[inline]
+    pub fn arm_links(&self, arm: &Arm) -> [Option<Link>; 5] {
+        let [shoulder, elbow, wrist] = arm.links.map(Some);
+        [self.collarbones[arm.side as usize], shoulder, elbow, self.twists[arm.side as usize], wrist]
+    }
+
+    #[inline]
+    pub fn obstacles(&self) -> &[Limb] {
+        &self.obstacles
+    }
+
+    /// Those of the obstacles that move against the chest.
+    #[inline]
+    pub fn legs_and_head(&self) -> &[Limb] {
+        &self.obstacles[..self.obstacles.len().saturating_sub(1)]
+    }
+
+    /// Those that are legs.
+    #[inline]
+    pub fn leg_parts(&self) -> &[Limb] {
+        &self.obstacles[..2 * self.legs.iter().flatten().count()]
     }
 
     /// The sign of X on one side.

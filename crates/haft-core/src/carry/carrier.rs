@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::{Burden, Fit, Outfit, stance};
+use super::{Burden, Fit, Outfit, arms_alone};
 use crate::pose::{Posture, Similarity};
 use crate::{Action, BowPose, Grasp, Item, ItemId, Local, Place, Rig, Side, Stowed};
 
@@ -35,7 +35,7 @@ pub struct Placed {
 /// One character's items. Each frame, after animation, call [`Carrier::place`] and then [`Carrier::close_fingers`].
 ///
 /// It solves whatever it needs there and then. A [`Wielder`](crate::Wielder) does the same job off the frame, and adds
-/// ids, props, events and levels of detail.
+/// stances, aim, ids, props, events and levels of detail.
 #[derive(Clone, Debug)]
 pub struct Carrier {
     rig: Arc<Rig>,
@@ -81,16 +81,16 @@ impl Carrier {
     /// For a character with no clip: moves its arms so that both hands can be on a drawn bow or a two-handed item. Call
     /// it on the reference pose, before [`Carrier::place`].
     pub fn take_stance(&self, pose: &mut [Local], action: &Action) {
-        Posture::edit(&self.rig, pose, |posture| stance::take(&self.burden, posture, action));
+        Posture::edit(&self.rig, pose, |posture| arms_alone::take(&self.burden, posture, action));
     }
 
     /// Steadies a staff, levels a gun, brings a second hand to its grip or to the string, and places every item.
     ///
-    /// It reads the joints from the wrists up to the root, and turns only shoulders, elbows and wrists. `seconds` have
+    /// It reads the arms, the trunk and the thighs, and turns only shoulders, elbows and wrists. `seconds` have
     /// passed since the last call.
     pub fn place(&mut self, pose: &mut [Local], action: &Action, seconds: f32) {
         Posture::edit(&self.rig, pose, |posture| {
-            self.burden.pose_arms(posture, action, seconds);
+            self.burden.pose(posture, action, None, seconds);
             let worn_depth = self.burden.worn_depth(&self.rig);
             for (load, placed) in self.burden.loads.iter().zip(&mut self.placed) {
                 let now = load.whereabouts(posture, worn_depth);
@@ -98,7 +98,7 @@ impl Carrier {
                 placed.is_loosed = placed.arrow.is_some() && !action.is_string_held;
                 [placed.item, placed.quiver, placed.arrow] =
                     [now.item, now.quiver, now.arrow].map(|place| place.map(Similarity::to_affine));
-                (placed.second_hand, placed.bow) = (load.second_hand, load.bent());
+                (placed.second_hand, placed.bow) = (load.second_hand(), load.bent());
             }
         });
     }

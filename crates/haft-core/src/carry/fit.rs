@@ -1,38 +1,22 @@
-//! An item's grasps on one rig, each solved once.
+//! An item's grasps and stances on one rig, each solved once.
 
 use std::sync::{Arc, OnceLock};
 
+use super::handling::Handling;
 use super::outfit::Wardrobe;
 use super::pieces::Piece;
-use crate::pose::Mount;
-use crate::{Grasp, Hold, Item, Rig, Side};
-
-/// What a hand closes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Handhold {
-    MainGrip,
-    SecondGrip,
-    String,
-}
-
-impl Handhold {
-    const ALL: [Self; 3] = [Self::MainGrip, Self::SecondGrip, Self::String];
-}
-
-/// A hand on a handhold.
-#[derive(Debug)]
-pub(crate) struct Held {
-    pub grasp: Arc<Grasp>,
-    /// The item's place on the wrist.
-    pub mount: Mount,
-}
+use crate::stance::Stances;
+use crate::{Item, Rig, Side};
 
 /// One item on one rig. Share it among all characters of that model, so that each grasp is solved once.
 #[derive(Debug)]
 pub struct Fit {
     rig: Arc<Rig>,
     item: Arc<Item>,
-    held: [[OnceLock<Option<Held>>; Handhold::ALL.len()]; 2],
+    /// `None` for a [`Carrier`](crate::Carrier), which turns nothing but arms.
+    stances: Option<Arc<Stances>>,
+    /// By the hand on the main grip.
+    handlings: [OnceLock<Option<Handling>>; 2],
     pub(crate) pieces: Vec<Piece>,
     /// The homes found for lists of items that begin with this one.
     pub(super) wardrobe: Wardrobe,
@@ -41,7 +25,12 @@ pub struct Fit {
 impl Fit {
     /// Solves nothing yet.
     pub fn new(rig: Arc<Rig>, item: Arc<Item>) -> Self {
-        Self { rig, pieces: Piece::all_of(&item), item, held: Default::default(), wardrobe: Default::default() }
+        let (handlings, wardrobe) = Default::default();
+        Self { rig, pieces: Piece::all_of(&item), item, stances: None, handlings, wardrobe }
+    }
+
+    pub(crate) fn with_stances(self, stances: Arc<Stances>) -> Self {
+        Self { stances: Some(stances), ..self }
     }
 
     /// The item's data.
@@ -49,26 +38,16 @@ impl Fit {
         &self.item
     }
 
-    /// Solves all that any later frame could want, in either hand.
-    pub(super) fn solve(&self) {
-        for side in Side::BOTH {
-            Handhold::ALL.into_iter().for_each(|handhold| _ = self.held(side, handhold));
-        }
-    }
-
-    /// `None` if the rig has no such hand, or the item no such handhold.
+    /// Whether the whole body takes part, and not only the arms.
     #[inline]
-    pub(super) fn held(&self, side: Side, handhold: Handhold) -> Option<&Held> {
-        self.held[side as usize][handhold as usize].get_or_init(|| self.close(side, handhold)).as_ref()
+    pub(super) fn has_stances(&self) -> bool {
+        self.stances.is_some()
     }
 
-    fn close(&self, side: Side, handhold: Handhold) -> Option<Held> {
-        let hold = match handhold {
-            Handhold::MainGrip => Hold::of(&self.item, 0),
-            Handhold::SecondGrip => Hold::of(&self.item, 1),
-            Handhold::String => self.item.bow.map(|_| Hold::string()),
-        };
-        let grasp = self.rig.hand_on(side)?.grasp(&hold?, self.rig.item_scale());
-        Some(Held { mount: Mount::new(&self.rig, grasp.item()), grasp: Arc::new(grasp) })
+    /// `None` if the rig has no such hand.
+    #[inline]
+    pub(super) fn handling(&self, side: Side) -> Option<&Handling> {
+        let solve = || Handling::solve(&self.rig, &self.item, self.stances.as_deref(), side);
+        self.handlings[side as usize].get_or_init(solve).as_ref()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::easing::Eased;
-use crate::{Grasp, Item, Place, Role, Side};
+use crate::{Grasp, Item, Place, Side};
 
 /// A hand that changes items faster than it can open forgets the oldest beyond these, which has all but faded.
 const MOST_GRASPS: usize = 3;
@@ -13,7 +13,7 @@ pub(super) fn share_hands(wishes: &[(&Item, Place)], main: Side, mut is_free: [b
     let mut hands = vec![None; wishes.len()];
     for round in 0..3 {
         for (hand, (item, place)) in hands.iter_mut().zip(wishes).filter(|(hand, _)| hand.is_none()) {
-            let usual = item.kind.habits().hand.map(|role| if role == Role::Off { main.other() } else { main });
+            let usual = item.kind.habits().hand.map(|role| role.side(main));
             let wanted = match (round, place) {
                 (0, &Place::In(side)) => Some(side),
                 (1, Place::Drawn) => usual,

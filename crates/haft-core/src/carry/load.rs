@@ -1,19 +1,18 @@
-//! One carried item, from frame to frame.
+//! One carried item, from frame to frame: which it is, where its home is, and where it has got to.
 
 use std::sync::Arc;
 
-use super::HANDING_TIME;
-use super::drawing::{Drawing, Hands};
-use super::fit::{Fit, Handhold, Held};
+use super::drawing::{Drawing, Shot};
+use super::fit::Fit;
+use super::holding::Holding;
+use super::lending::Lending;
 use super::outfit::{Homes, Outfit};
+use super::passage::Passage;
 use super::steadier::Steadier;
 use crate::easing::Eased;
 use crate::item::habits::Manner;
 use crate::pose::{Posture, Similarity};
-use crate::{Action, Archery, BowPose, ItemId, Side, Stowed};
-
-/// In arm's lengths. A second grip further than this from the shoulder is let go, not pointed at.
-const FURTHEST_SECOND_GRIP: f32 = 1.12;
+use crate::{BowPose, Grasp, ItemId, Side, Stowed};
 
 /// Where a load is this frame, in the model's space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,8 +20,10 @@ pub struct Whereabouts {
     /// `None` while it is stowed on a rig with no body, or with no free slot.
     pub item: Option<Similarity>,
     pub quiver: Option<Similarity>,
-    /// The arrow on the string, while that is held.
+    /// Where a shot would leave from, while the string is held.
     pub arrow: Option<Similarity>,
+    /// One of the quiver's arrows, on its way to the string.
+    pub fetched: Option<Similarity>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,27 +31,33 @@ pub struct Load {
     pub id: ItemId,
     /// Which of a character's loads it is, even if the game gives it another id.
     pub serial: u32,
-    outfit: Arc<Outfit>,
+    pub(super) outfit: Arc<Outfit>,
     /// Into the outfit.
-    index: usize,
+    pub(super) index: usize,
     /// The hand that has it, or is taking it.
     pub hand: Option<Side>,
-    /// The other hand, while that is on its second grip or taking it.
-    pub second_hand: Option<Side>,
-    /// How far it is in the right hand and in the left.
-    in_hand: [Eased; 2],
-    /// The same for the hand on its second grip.
-    on_second_grip: [Eased; 2],
-    practice: Practice,
+    /// For the right hand and the left.
+    pub(super) in_hands: [InHand; 2],
+    pub(super) practice: Practice,
     /// The homes that it is leaving, since another item came or went, and how far it has got.
-    moving: Option<Box<(Homes, Eased)>>,
+    pub(super) moving: Option<Box<(Homes, Eased)>>,
+}
+
+/// A load and one hand.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct InHand {
+    pub passage: Passage,
+    pub holding: Holding,
+    /// Of the other hand.
+    pub lending: Lending,
+    /// While the hand is bringing it along its route, and it is not yet in its grip.
+    pub wrist_from_item: Option<Similarity>,
 }
 
 /// What an item's [`Manner`] has to remember.
 #[derive(Clone, Debug)]
-enum Practice {
-    Swung,
-    Levelled,
+pub(super) enum Practice {
+    Nothing,
     Steadied(Box<Steadier>),
     /// Empty until the bow is first in a hand.
     Strung(Box<Option<Drawing>>),
@@ -60,10 +67,28 @@ impl Practice {
     fn of(fit: &Fit) -> Self {
         match fit.item().kind.habits().manner {
             _ if fit.item().bow.is_some() => Self::Strung(Box::default()),
-            Manner::Levelled => Self::Levelled,
             Manner::Steadied => Self::Steadied(Box::default()),
-            Manner::Swung => Self::Swung,
+            Manner::Levelled | Manner::Swung => Self::Nothing,
         }
+    }
+
+    /// Forgets whatever was going on, as the item has been put away.
+    pub fn rest(&mut self) {
+        match self {
+            Self::Nothing => {}
+            Self::Steadied(steadier) => **steadier = Steadier::default(),
+            Self::Strung(drawing) => drawing.iter_mut().for_each(Drawing::put_away),
+        }
+    }
+
+    #[inline]
+    pub fn drawing(&self) -> Option<&Drawing> {
+        if let Self::Strung(drawing) = self { drawing.as_ref().as_ref() } else { None }
+    }
+
+    #[inline]
+    pub fn drawing_mut(&mut self) -> Option<&mut Drawing> {
+        if let Self::Strung(drawing) = self { drawing.as_mut().as_mut() } else { None }
     }
 }
 
@@ -76,9 +101,7 @@ impl Load {
             outfit: outfit.clone(),
             index,
             hand,
-            second_hand: None,
-            in_hand: Side::BOTH.map(|side| Eased::at(hand == Some(side))),
-            on_second_grip: Default::default(),
+            in_hands: Side::BOTH.map(|side| InHand { passage: Passage::at(hand == Some(side)), ..InHand::default() }),
             practice: Practice::of(&outfit.fits[index]),
             moving: None,
         }
@@ -100,16 +123,35 @@ impl Load {
         self.homes().is_some()
     }
 
-    /// Whether it has left every hand.
-    pub fn is_put_away(&self) -> bool {
-        self.hand.is_none() && self.in_hand == [Eased::at(false); 2]
+    /// The hand that it moves with. Of two, it is the one that it is passing to.
+    #[inline]
+    pub fn holder(&self) -> Option<Side> {
+        let has_it = |&side: &Side| self.in_hands[side as usize].passage.has_item();
+        self.hand.filter(has_it).or_else(|| Side::BOTH.into_iter().find(has_it))
+    }
+
+    /// The other hand, while that is on its second grip or taking it.
+    #[inline]
+    pub fn second_hand(&self) -> Option<Side> {
+        self.hand.filter(|&side| self.in_hands[side as usize].lending.is_on_grip).map(Side::other)
+    }
+
+    /// What it would have a hand close into.
+    #[inline]
+    pub(super) fn grasp(&self, side: Side) -> Option<&Arc<Grasp>> {
+        if self.in_hands[side as usize].passage.is_gripping(self.hand == Some(side)) && self.is_ready() {
+            return Some(&self.fit().handling(side)?.main.grasp);
+        }
+        let is_on_string = self.practice.drawing().is_some_and(|it| it.bow_side != side && it.is_hooked());
+        let handling =
+            (is_on_string || self.second_hand() == Some(side)).then(|| self.fit().handling(side.other()))??;
+        Some(&handling.other.as_ref()?.grasp)
     }
 
     /// An item that was rebuilt starts afresh, and waits for its new fit.
     pub(super) fn refit(&mut self, outfit: &Arc<Outfit>, index: usize) {
         if !Arc::ptr_eq(self.fit(), &outfit.fits[index]) {
-            (self.outfit, self.index) = (outfit.clone(), index);
-            (self.practice, self.moving) = (Practice::of(self.fit()), None);
+            *self = Self::new(self.serial, outfit, index, self.hand);
         }
     }
 
@@ -125,120 +167,51 @@ impl Load {
     /// How a bow is bent, if it is or has been in a hand.
     #[inline]
     pub fn bent(&self) -> Option<BowPose> {
-        Some(self.drawing()?.bent)
+        Some(self.practice.drawing()?.bent)
     }
 
     #[inline]
-    fn drawing(&self) -> Option<&Drawing> {
-        if let Practice::Strung(drawing) = &self.practice { drawing.as_ref().as_ref() } else { None }
+    pub fn shot(&self) -> Shot {
+        self.practice.drawing().map_or(Shot::None, |drawing| drawing.shot)
     }
 
-    /// Moves the arms to suit it. Returns what the other hand then closes on, if `is_other_free` and it is needed.
-    pub(super) fn pose_arms(
-        &mut self,
+    /// Where the item or its quiver is when stowed. `worn_depth` is in the model's units.
+    #[inline]
+    pub(super) fn at_home(
+        &self,
         posture: &mut Posture,
-        action: &Action,
-        is_other_free: bool,
-        seconds: f32,
-    ) -> Option<Handhold> {
-        let step = seconds / HANDING_TIME;
-        self.moving.take_if(|moving| moving.1.ease(true, step) == 1.0);
-        for side in Side::BOTH {
-            self.in_hand[side as usize].ease(self.hand == Some(side), step);
-        }
-        let fit = &self.outfit.fits[self.index];
-        match &mut self.practice {
-            Practice::Strung(drawing) => {
-                let share = (action.is_string_held && is_other_free).then(|| action.draw_share.unwrap_or(1.0));
-                return draw(drawing, fit, self.hand, posture, share, seconds).then_some(Handhold::String);
-            }
-            Practice::Steadied(steadier) => steadier.update(posture, fit, self.hand, action.is_casting, seconds),
-            Practice::Levelled | Practice::Swung => {}
-        }
-        self.second_hand = None;
-        for side in Side::BOTH {
-            let (is_held, in_hand) = (self.hand == Some(side), self.in_hand[side as usize].get());
-            let on_second_grip = &mut self.on_second_grip[side as usize];
-            let main = (is_held || in_hand > 0.0).then(|| fit.held(side, Handhold::MainGrip)).flatten();
-            let Some(main) = main else {
-                *on_second_grip = Eased::at(false);
-                continue;
-            };
-            if let (Practice::Levelled, Some(arm)) = (&self.practice, posture.rig.arm_on(side)) {
-                let levelled = posture.on(&main.mount) * main.grasp.levelling();
-                posture.reach(arm, &main.mount, levelled, None, in_hand);
-            }
-            let is_offered = is_held && is_other_free && !action.is_casting;
-            if lend_hand(posture, fit, main, side.other(), is_offered, on_second_grip, step) {
-                self.second_hand = Some(side.other());
-            }
-        }
-        self.second_hand.map(|_| Handhold::SecondGrip)
+        home: fn(&Homes) -> &Option<Stowed>,
+        worn_depth: f32,
+    ) -> Option<Similarity> {
+        let place = home(self.homes()?).as_ref()?.on(posture, worn_depth);
+        let leaving = self.moving.as_ref().and_then(|moving| Some((home(&moving.0).as_ref()?, moving.1.get())));
+        Some(leaving.map_or(place, |(before, share)| before.on(posture, worn_depth).towards(place, share)))
     }
 
-    /// Ask once every arm is where it will be. `worn_depth` is in the model's units.
+    /// Ask once every arm is where it will be.
     #[inline]
     pub fn whereabouts(&self, posture: &mut Posture, worn_depth: f32) -> Whereabouts {
         let Some(homes) = self.homes() else { return Whereabouts::default() };
-        let on_body = |posture: &mut Posture, home: fn(&Homes) -> &Option<Stowed>| {
-            let place = home(homes).as_ref()?.on(posture, worn_depth);
-            let leaving = self.moving.as_ref().and_then(|moving| Some((home(&moving.0).as_ref()?, moving.1.get())));
-            Some(leaving.map_or(place, |(before, share)| before.on(posture, worn_depth).towards(place, share)))
-        };
-        let weights = self.in_hand.map(Eased::get);
+        let weights =
+            self.in_hands.each_ref().map(|it| if it.wrist_from_item.is_some() { 1.0 } else { it.passage.brought() });
         let on_body_weight = 1.0 - weights[0] - weights[1];
-        let mut item = (on_body_weight > 0.0).then(|| on_body(posture, |homes| &homes.item)).flatten();
+        let mut item = (on_body_weight > 0.0).then(|| self.at_home(posture, |homes| &homes.item, worn_depth)).flatten();
         let mut so_far = if item.is_some() { on_body_weight } else { 0.0 };
         for (side, weight) in Side::BOTH.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
-            let Some(held) = self.fit().held(side, Handhold::MainGrip) else { continue };
-            let in_hand = posture.on(&held.mount);
+            let Some(mount) = self.fit().handling(side).map(|handling| &handling.main.mount) else { continue };
+            let wrist_from_item = self.in_hands[side as usize].wrist_from_item.unwrap_or(mount.joint_from_item);
+            let in_hand = posture.place(mount.link).unscaled() * wrist_from_item;
             so_far += weight;
             item = Some(item.map_or(in_hand, |before| before.towards(in_hand, weight / so_far)));
         }
         // With nowhere to go, it does not linger in a hand that is taking something else.
         let item = item.filter(|_| homes.item.is_some() || self.hand.is_some());
-        let arrow = self.drawing().and_then(|drawing| Some(item? * drawing.bow_from_arrow?));
-        Whereabouts { item, quiver: on_body(posture, |homes| &homes.quiver), arrow }
+        let drawing = self.practice.drawing().filter(|drawing| drawing.shot != Shot::None);
+        let fetched = drawing.and_then(|drawing| {
+            let (arm, wrist_from_arrow) = posture.rig.arm_on(drawing.bow_side.other()).zip(drawing.wrist_from_arrow)?;
+            Some(posture.place(arm.links[2]).unscaled() * wrist_from_arrow)
+        });
+        let arrow = drawing.zip(item).map(|(drawing, bow)| bow * drawing.bow_from_arrow);
+        Whereabouts { item, quiver: self.at_home(posture, |homes| &homes.quiver, worn_depth), arrow, fetched }
     }
-}
-
-/// Brings the hand on `side` to or from the second grip. Returns whether it is wanted there.
-fn lend_hand(
-    posture: &mut Posture,
-    fit: &Fit,
-    main: &Held,
-    side: Side,
-    is_offered: bool,
-    weight: &mut Eased,
-    step: f32,
-) -> bool {
-    let Some((second, arm)) = fit.held(side, Handhold::SecondGrip).zip(posture.rig.arm_on(side)) else { return false };
-    let model_from_item = posture.on(&main.mount);
-    let wrist = (model_from_item * second.mount.joint_from_item.inverse()).translation;
-    let is_wanted = is_offered && wrist.distance(posture.at(arm.links[0])) < FURTHEST_SECOND_GRIP * arm.length;
-    posture.reach(arm, &second.mount, model_from_item, None, weight.ease(is_wanted, step));
-    is_wanted
-}
-
-/// Returns whether the string is held.
-fn draw(
-    drawing: &mut Option<Drawing>,
-    fit: &Fit,
-    hand: Option<Side>,
-    posture: &mut Posture,
-    share: Option<f32>,
-    seconds: f32,
-) -> bool {
-    if let Some(side) = hand.filter(|&side| drawing.as_ref().is_none_or(|drawing| drawing.bow_side != side)) {
-        let archery = fit.held(side, Handhold::MainGrip).and_then(|held| Archery::new(fit.item(), &held.grasp, side));
-        *drawing = archery.map(|archery| Drawing::new(archery, side));
-    }
-    let Some(drawing) = drawing else { return false };
-    let on_bow = fit.held(drawing.bow_side, Handhold::MainGrip);
-    let Some((on_bow, on_string)) = on_bow.zip(fit.held(drawing.bow_side.other(), Handhold::String)) else {
-        return false;
-    };
-    let share = hand.and(share).map(|share| if share >= 0.0 { share.min(1.0) } else { 0.0 });
-    drawing.update(posture, Hands { on_bow: &on_bow.mount, on_string: &on_string.mount }, share, seconds);
-    share.is_some()
 }

@@ -1,31 +1,40 @@
 //! Everything that one character carries, posed each frame from its animation and a little game state.
 
+mod arms_alone;
 mod carrier;
 mod drawing;
 mod fit;
+mod handling;
 mod hands;
+mod holding;
+mod lending;
 mod load;
 mod outfit;
+mod passage;
 mod pieces;
-mod stance;
+mod posing;
+mod reading;
 mod steadier;
 
 use std::sync::Arc;
 
+use glam::{Quat, Vec3A};
+
 pub use self::carrier::{Carrier, Placed};
+pub(crate) use self::drawing::Shot;
 pub use self::fit::Fit;
-use self::fit::Handhold;
 pub(crate) use self::hands::Fingers;
 use self::hands::share_hands;
+use self::holding::Lead;
 pub(crate) use self::load::Load;
 pub(crate) use self::outfit::Outfit;
+use self::passage::HANDING_TIME;
 pub(crate) use self::pieces::{Base, Piece};
-pub(crate) use self::stance::take as take_stance;
+use self::posing::Cue;
 use crate::pose::Posture;
-use crate::{Action, ItemId, Place, Rig, Side};
+use crate::stance::turn_trunk;
+use crate::{Action, Aim, ItemId, Place, Rig, Side};
 
-/// Seconds for an item to pass between its slot and a hand, and for the fingers to close or open.
-const HANDING_TIME: f32 = 0.25;
 /// Metres a second at which slung items give way to something worn.
 const GIVING_WAY: f32 = 1.0;
 
@@ -62,8 +71,9 @@ impl Burden {
                 self.last_serial = self.last_serial.wrapping_add(1);
                 Load::new(self.last_serial, &outfit, index, hand)
             });
+            load.hand = hand;
             load.refit(&outfit, index);
-            (load.id, load.hand) = (wishes[index].0, hand);
+            load.id = wishes[index].0;
             self.loads.push(load);
         }
         (self.main, self.awaited) = (outfit.main, Some(outfit));
@@ -87,23 +97,39 @@ impl Burden {
         self.worn_depth.is_some()
     }
 
-    /// Steadies a staff, levels a gun, and brings a second hand to its grip or to the string.
-    pub fn pose_arms(&mut self, posture: &mut Posture, action: &Action, seconds: f32) {
+    /// Turns the trunk and the arms to suit what is in hand. `aim` is the action's, in the model's space.
+    pub fn pose(&mut self, posture: &mut Posture, action: &Action, aim: Option<Aim>, seconds: f32) {
         let seconds = if self.has_begun() { seconds.max(0.0) } else { f32::INFINITY };
         let (was, step) = (self.worn_depth.unwrap_or(0.0), GIVING_WAY * seconds);
         self.worn_depth = Some(action.worn_depth.max(0.0).clamp(was - step, was + step));
+        let cue = Cue {
+            action,
+            aim,
+            worn_depth: self.worn_depth(posture.rig),
+            seconds,
+            is_wanted: Side::BOTH.map(|side| self.load_in(side).is_some()),
+            is_stowing: Side::BOTH.map(|side| self.loads.iter().any(|load| load.is_being_stowed_by(side))),
+        };
 
-        let mut grips = Side::BOTH.map(|side| self.load_in(side).map(|load| (load, Handhold::MainGrip)));
-        for (index, load) in self.loads.iter_mut().enumerate().filter(|(_, load)| load.is_ready()) {
-            let other = load.hand.map(Side::other).filter(|&other| grips[other as usize].is_none());
-            if let Some((handhold, other)) = load.pose_arms(posture, action, other.is_some(), seconds).zip(other) {
-                grips[other as usize] = Some((index, handhold));
-            }
+        let mut lead = Lead::default();
+        for load in self.loads.iter_mut().filter(|load| !load.is_at_rest() && load.is_ready()) {
+            lead = lead + load.plan(posture, &cue);
         }
-        for (side, grip) in Side::BOTH.into_iter().zip(grips) {
-            let grip = grip.map(|(load, handhold)| (&self.loads[load], handhold)).filter(|(load, _)| load.is_ready());
-            let wanted = grip.and_then(|(load, handhold)| load.fit().held(side, handhold));
-            self.fingers[side as usize].ease(wanted.map(|held| &held.grasp), seconds / HANDING_TIME);
+        let facing = posture.rig.body.as_ref().filter(|_| lead.weight > 0.0).map_or(Quat::IDENTITY, |body| {
+            turn_trunk(
+                posture,
+                body,
+                lead.aim.normalize_or(Vec3A::Z),
+                (lead.trunk / lead.weight).into(),
+                lead.weight.min(1.0),
+            )
+        });
+        for load in self.loads.iter_mut().filter(|load| !load.is_at_rest() && load.is_ready()) {
+            load.pose(posture, &cue, facing);
+        }
+        for side in Side::BOTH {
+            let wanted = self.loads.iter().find_map(|load| load.grasp(side));
+            self.fingers[side as usize].ease(wanted, seconds / HANDING_TIME);
         }
     }
 

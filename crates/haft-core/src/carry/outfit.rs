@@ -4,13 +4,24 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::Fit;
-use crate::{Item, Rig, Side, Stowed};
+use crate::body::Limb;
+use crate::pose::{Mount, Posture, Similarity};
+use crate::stance::{Errand, Outline, Route};
+use crate::{Item, Rig, Side, Stowed, Strain};
 
 /// Where an item and its quiver are stowed. They keep those places while the item is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Homes {
     pub item: Option<Stowed>,
     pub quiver: Option<Stowed>,
+}
+
+/// For an item and the hand on its main grip.
+#[derive(Debug, Default)]
+pub struct Routes {
+    pub item: Option<Route>,
+    /// That of the other hand to a bow's quiver, and the place in that of the arrow which it takes.
+    pub arrow: Option<(Route, Similarity)>,
 }
 
 /// It says nothing of what is in which hand, so drawing and stowing solve nothing new.
@@ -20,11 +31,14 @@ pub struct Outfit {
     pub fits: Vec<Arc<Fit>>,
     pub main: Side,
     homes: OnceLock<Vec<Homes>>,
+    /// For each fit and each side. A [`Carrier`](crate::Carrier) has none.
+    routes: OnceLock<Vec<[Routes; 2]>>,
+    quivers: OnceLock<Vec<Limb>>,
 }
 
 impl Outfit {
     pub fn new(rig: Arc<Rig>, fits: Vec<Arc<Fit>>, main: Side) -> Self {
-        Self { rig, fits, main, homes: OnceLock::new() }
+        Self { rig, fits, main, homes: OnceLock::new(), routes: OnceLock::new(), quivers: OnceLock::new() }
     }
 
     /// One for each fit. `None` until they are found.
@@ -33,10 +47,64 @@ impl Outfit {
         self.homes.get().map(Vec::as_slice)
     }
 
+    #[inline]
+    pub fn routes(&self, fit: usize, side: Side) -> Option<&Routes> {
+        Some(&self.routes.get()?[fit][side as usize])
+    }
+
+    /// The room that its quivers take up.
+    #[inline]
+    pub fn quivers(&self) -> &[Limb] {
+        self.quivers.get().map_or(&[], Vec::as_slice)
+    }
+
     /// Afterwards no frame has anything to solve.
     pub fn solve(&self) {
-        self.fits.iter().for_each(|fit| fit.solve());
-        self.find_homes();
+        let homes = self.stow();
+        let routes =
+            self.fits.iter().zip(&homes).map(|(fit, homes)| Side::BOTH.map(|side| self.find_routes(fit, homes, side)));
+        self.routes.get_or_init(|| routes.collect());
+        self.quivers.get_or_init(|| {
+            self.fits.iter().zip(&homes).filter_map(|(fit, homes)| self.room_of_quiver(fit, homes)).collect()
+        });
+        self.homes.get_or_init(|| homes);
+    }
+
+    /// Those of each item in the hand that its kind goes in. The other hand's are their mirror images.
+    pub fn strains(&self) -> impl Iterator<Item = &Strain> {
+        let handlings = self.fits.iter().filter_map(|fit| fit.handling(fit.item().kind.habits().hand?.side(self.main)));
+        handlings.flat_map(|handling| &handling.strains)
+    }
+
+    /// From a stowed item to the model, in the reference pose.
+    fn at_rest(&self, home: Stowed) -> Similarity {
+        home.on(&mut Posture::new(&self.rig, &|joint| self.rig.reference_pose()[joint]), 0.0)
+    }
+
+    fn room_of_quiver(&self, fit: &Fit, homes: &Homes) -> Option<Limb> {
+        let (home, quiver) = homes.quiver.zip(fit.item().quiver.as_deref())?;
+        let Mount { link, joint_from_item } = Mount::at(&self.rig, self.rig.links.of(home.joint()), self.at_rest(home));
+        Some(Limb { link, capsule: Outline::of(quiver).hull.moved(joint_from_item) })
+    }
+
+    fn find_routes(&self, fit: &Fit, homes: &Homes, side: Side) -> Routes {
+        let (rig, Some(handling)) = (&*self.rig, fit.handling(side)) else { return Routes::default() };
+        let item = homes.item.and_then(|home| {
+            let errand =
+                Errand::new(rig, side, &handling.outline, self.at_rest(home), handling.main.mount.joint_from_item)?;
+            Some(errand.ending_in(handling.carried.as_ref(), true).solve())
+        });
+        let arrow = homes.quiver.and_then(|home| {
+            let quiver_from_arrow = Similarity::from_affine(fit.item().arrows_in_quiver().next()?);
+            let (outline, in_grip) =
+                (Outline::of(fit.item().arrow.as_ref()?), handling.other.as_ref()?.mount.joint_from_item);
+            let errand = Errand::new(rig, side.other(), &outline, self.at_rest(home) * quiver_from_arrow, in_grip)?;
+            Some((
+                errand.ending_in(handling.readied.as_ref().or(handling.aimed.as_ref()), false).solve(),
+                quiver_from_arrow,
+            ))
+        });
+        Routes { item, arrow }
     }
 
     /// Makes it ready to wear. Any grasp that is not yet solved will be when it is first wanted.

@@ -23,6 +23,8 @@ pub struct Piece {
     pub base: Base,
     /// `None` for the base itself.
     base_from_piece: Option<Similarity>,
+    /// Whether it is the arrow that a hand takes from the quiver.
+    is_fetched: bool,
 }
 
 impl Piece {
@@ -33,8 +35,9 @@ impl Piece {
         pieces.extend(arrow.iter().flat_map(|arrow| Self::with_parts(arrow, Base::Missile, None)));
         pieces.extend(quiver.iter().flat_map(|quiver| Self::with_parts(quiver, Base::Quiver, None)));
         if let Some(arrow) = &arrow {
-            for quiver_from_arrow in item.arrows_in_quiver().map(Similarity::from_affine) {
-                pieces.extend(Self::with_parts(arrow, Base::Quiver, Some(quiver_from_arrow)));
+            for (index, quiver_from_arrow) in item.arrows_in_quiver().map(Similarity::from_affine).enumerate() {
+                let sheaved = Self::with_parts(arrow, Base::Quiver, Some(quiver_from_arrow));
+                pieces.extend(sheaved.map(|piece| Self { is_fetched: index == 0 && piece.part.is_none(), ..piece }));
             }
         }
         pieces
@@ -43,14 +46,30 @@ impl Piece {
     fn with_parts(item: &Arc<Item>, base: Base, base_from_item: Option<Similarity>) -> impl Iterator<Item = Self> {
         let parts = item.parts.iter().enumerate().map(move |(index, part)| {
             let base_from_part = base_from_item.unwrap_or(Similarity::IDENTITY) * Similarity::shift(part.pivot.into());
-            Self { item: item.clone(), part: Some(index), base, base_from_piece: Some(base_from_part) }
+            Self {
+                item: item.clone(),
+                part: Some(index),
+                base,
+                base_from_piece: Some(base_from_part),
+                is_fetched: false,
+            }
         });
-        std::iter::once(Self { item: item.clone(), part: None, base, base_from_piece: base_from_item }).chain(parts)
+        std::iter::once(Self {
+            item: item.clone(),
+            part: None,
+            base,
+            base_from_piece: base_from_item,
+            is_fetched: false,
+        })
+        .chain(parts)
     }
 
     /// In the model's space. `None` while it does not show.
     #[inline]
     pub fn place(&self, whereabouts: &Whereabouts) -> Option<Similarity> {
+        if self.is_fetched && whereabouts.fetched.is_some() {
+            return whereabouts.fetched;
+        }
         let model_from_base = match self.base {
             Base::Item => whereabouts.item,
             Base::Quiver => whereabouts.quiver,

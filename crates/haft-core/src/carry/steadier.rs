@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::fit::{Fit, Handhold};
+use super::Fit;
 use crate::Side;
 use crate::pose::{Posture, Similarity};
 
@@ -24,7 +24,7 @@ impl Steadier {
             *self = Self { hand, ..Self::default() };
         }
         let rig = posture.rig;
-        let Some((staff, arm)) = hand.and_then(|side| fit.held(side, Handhold::MainGrip).zip(rig.arm_on(side))) else {
+        let Some((staff, arm)) = hand.and_then(|side| Some((&fit.handling(side)?.main, rig.arm_on(side)?))) else {
             return;
         };
         // The staff goes with the body as it lunges, but does not turn with it.

@@ -14,6 +14,8 @@ const SINKING: Penalty = Penalty { limit: 2.0, weight: 3.0 };
 const TIP_GAP: Penalty = Penalty { limit: 2.0, weight: 1.0 };
 /// Millimetres by which the palm may be off it.
 const PALM_GAP: Penalty = Penalty { limit: 3.0, weight: 1.5 };
+/// Millimetres by which the pad of the index finger may be off a trigger. Within this its tip still touches.
+const TRIGGER_MISS: Penalty = Penalty { limit: 14.0, weight: 0.3 };
 /// Millimetres within which a finger's segment touches.
 const TOUCHING: f32 = 1.7;
 /// The share of a firm fist's segments that should touch.
@@ -26,11 +28,11 @@ pub fn close(closing: &mut Closing, hold: &Hold) {
     let (mut least, mut best, mut best_seat) = (f32::MAX, closing.clone(), None);
     for approach in Approach::ALL {
         let seat = seat::seat(closing, hold, approach, best_seat);
-        if let Some(trigger) = hold.trigger.filter(|_| !closing.is_mitten()) {
-            trigger::reach_for(closing, trigger);
-        }
+        let trigger = hold.trigger.filter(|_| !closing.is_mitten());
+        let trigger_miss = trigger.map_or(0.0, |trigger| trigger::reach_for(closing, trigger));
         let thumb_gap = thumb::close(closing, hold);
-        let faults = faults(closing, hold) + TIP_GAP.above(thumb_gap - hold.slack(THUMB));
+        let short_of_marks = TIP_GAP.above(thumb_gap - hold.slack(THUMB)) + TRIGGER_MISS.above(trigger_miss);
+        let faults = faults(closing, hold) + short_of_marks;
         let cost = faults + STRAYING_WEIGHT * seat.straying(hold);
         if best_seat.is_none() || cost < least {
             (least, best, best_seat) = (cost, closing.clone(), Some(seat));

@@ -36,7 +36,7 @@ pub struct Cupped {
 
 impl Hold {
     /// The other hand's hold of a pistol that `main` holds with `grasp`, solved at the same `item_scale`.
-    pub fn cupping(item: &Item, main: &Hand, grasp: &Grasp, item_scale: f32) -> Self {
+    pub(crate) fn cupping(item: &Item, main: &Hand, grasp: &Grasp, item_scale: f32) -> Self {
         let grip = item.grips.first().cloned().unwrap_or(Grip::new(0.0, 0.0, 0.0));
         let grip_from_item = grip.item_from_grip().inverse();
         let skin = main.flesh.points(&grasp.item_from_bones);

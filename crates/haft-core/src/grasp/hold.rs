@@ -105,7 +105,7 @@ impl Hold {
     /// Every sound way to take an item's main grip, the usual one first.
     ///
     /// A shield may be on the fist or on the forearm. Those with the thumb towards the grip's axis come first.
-    pub fn ways(item: &Item) -> Vec<Self> {
+    pub(crate) fn ways(item: &Item) -> Vec<Self> {
         match Self::of(item, 0) {
             Some(usual) if usual.board.is_some() => usual.ways_behind_board(),
             usual => usual.into_iter().collect(),
@@ -113,13 +113,13 @@ impl Hold {
     }
 
     /// The same grip from further round. Either hand moves right-handedly about the grip's axis.
-    pub fn turned(self, radians: f32) -> Self {
+    pub(crate) fn turned(self, radians: f32) -> Self {
         self.moved(Affine3A::from_rotation_y(radians))
     }
 
     /// The same grip from further along its axis. Past the recorded surface, that is taken to go on as it ended.
     /// A hand on a trigger stays within reach of it.
-    pub fn slid(self, metres: f32) -> Self {
+    pub(crate) fn slid(self, metres: f32) -> Self {
         self.moved(Affine3A::from_translation(Vec3::Y * metres))
     }
 

@@ -25,7 +25,8 @@ const SINKING_WEIGHT: f32 = 4.0;
 const DEEPEST_COUNTED: f32 = 8.0;
 
 /// Lays the pad of the index finger on a point of the grip's frame, without passing through the gun.
-pub fn reach_for(closing: &mut Closing, trigger: Vec3) {
+/// Returns the millimetres by which it misses.
+pub fn reach_for(closing: &mut Closing, trigger: Vec3) -> f32 {
     let base = closing.poses[INDEX].base;
     closing.detail = Detail::MIDDLING;
     let best = SEARCH.run(START, |angles, _| {
@@ -34,6 +35,7 @@ pub fn reach_for(closing: &mut Closing, trigger: Vec3) {
     });
     closing.set(INDEX, posed(base, best));
     closing.detail = Detail::FINE;
+    miss(closing, trigger)
 }
 
 fn posed(base: Quat, [spread, knuckle, middle]: [f32; 3]) -> DigitPose {
@@ -43,12 +45,16 @@ fn posed(base: Quat, [spread, knuckle, middle]: [f32; 3]) -> DigitPose {
     DigitPose { base: base * Quat::from_rotation_x(-spread), bends: [knuckle, middle, LAST_JOINT_SHARE * middle] }
 }
 
-fn cost(closing: &Closing, trigger: Vec3) -> f32 {
+fn miss(closing: &Closing, trigger: Vec3) -> f32 {
     let last = closing.last_segment(INDEX);
     let [start, end] = closing.ends(INDEX, last);
     let before_trigger = Vec3A::from(trigger) + Vec3A::Z * closing.hand.digits[INDEX][last].radius;
-    let miss = start.lerp(end, PAD).distance(before_trigger) / closing.millimetre;
+    start.lerp(end, PAD).distance(before_trigger) / closing.millimetre
+}
+
+fn cost(closing: &Closing, trigger: Vec3) -> f32 {
+    let last = closing.last_segment(INDEX);
     // Inside the guard the recorded surface is the guard's own, so the last segment is not held to it.
     let sunk = |index: usize| (-closing.gap(bone(INDEX, index))).clamp(0.0, DEEPEST_COUNTED);
-    miss + (0..last).map(|index| SINKING_WEIGHT * sunk(index)).sum::<f32>()
+    miss(closing, trigger) + (0..last).map(|index| SINKING_WEIGHT * sunk(index)).sum::<f32>()
 }

@@ -25,6 +25,8 @@ const FINGER_PAD_BIAS: f32 = 0.42;
 const THUMB_PAD_BIAS: f32 = 0.2;
 /// Samples of a bone that are put in order. No grasp reads more, and a body weighted to a hand would take minutes.
 const MOST_ORDERED: usize = 1024;
+/// How importance rises over a hand's reach. Samples lie on lattices, so without it rounding would settle many ties.
+const TIE_BREAK: Vec3 = Vec3::new(0.013, 0.029, 0.019);
 /// The distance that every sample starts from the chosen ones: beyond any real one, and finite when it is weighted.
 const FAR: f32 = 1e18;
 
@@ -85,14 +87,15 @@ impl Flesh {
         if all.is_empty() {
             all = sample::of_bare_bones(digits, reach);
         }
+        all.retain(|sample| sample.rest().z > -BEHIND_WRIST * reach);
+        let palm = palm_map(&all, reach);
+
         let mut samples: [Vec<Sample>; BONES] = Default::default();
-        for sample in all.into_iter().filter(|sample| sample.rest().z > -BEHIND_WRIST * reach) {
+        for sample in all {
             samples[owner(&sample)].push(sample);
         }
-
-        let palm = palm_map(&samples[PALM], reach);
         samples[PALM].retain(|sample| sample.rest().x > -BACK_OF_HAND * reach);
-        spread_evenly(&mut samples[PALM], |_| 1.0);
+        spread_evenly(&mut samples[PALM], reach, |_| 1.0);
 
         let mut cores = [(Vec3::ZERO, 0.0); BONES];
         for (digit, segments) in digits.iter().enumerate() {
@@ -100,7 +103,7 @@ impl Flesh {
             for (index, segment) in segments.iter().enumerate() {
                 let own = &mut samples[bone(digit, index)];
                 cores[bone(digit, index)] = core(segment, own);
-                spread_evenly(own, |point| (1.0 - bias + bias * padness(segment, point)).powi(2));
+                spread_evenly(own, reach, |point| (1.0 - bias + bias * padness(segment, point)).powi(2));
             }
         }
         Self { patches: samples.map(|samples| samples.chunks(4).map(Patch::new).collect()), cores, palm, reach }
@@ -126,10 +129,10 @@ fn owner(sample: &Sample) -> usize {
     if own == PALM && (0..TERMS).any(is_on_ball) { thumb_base } else { own }
 }
 
-/// The greatest X in each cell.
+/// The greatest X in each cell. A fingertip stops at the ball of the thumb as at the rest of the palm.
 fn palm_map(samples: &[Sample], reach: f32) -> Vec<f32> {
     let mut heights = vec![f32::MIN; PALM_CELLS * PALM_CELLS];
-    for point in samples.iter().map(Sample::rest) {
+    for point in samples.iter().filter(|sample| usize::from(sample.owner) == PALM).map(Sample::rest) {
         let cell = palm_cells(point.into(), reach)[0];
         heights[cell] = heights[cell].max(point.x);
     }
@@ -163,14 +166,15 @@ fn padness(segment: &Segment, point: Vec3) -> f32 {
 }
 
 /// Orders samples so that each is the furthest from those before it, with distance counted at its `importance`.
-fn spread_evenly(samples: &mut [Sample], importance: impl Fn(Vec3) -> f32) {
+fn spread_evenly(samples: &mut [Sample], reach: f32, importance: impl Fn(Vec3) -> f32) {
     struct Note {
         point: Vec3,
         importance: f32,
         to_chosen: f32,
     }
 
-    let note = |point: Vec3| Note { point, importance: importance(point), to_chosen: FAR };
+    let untied = |point: Vec3| importance(point) * (1.0 + TIE_BREAK.dot(point) / reach);
+    let note = |point: Vec3| Note { point, importance: untied(point), to_chosen: FAR };
     let mut notes: Vec<_> = samples.iter().map(Sample::rest).map(note).collect();
     for next in 0..samples.len().min(MOST_ORDERED) {
         let furthest = cheapest(next..notes.len(), |&it| -notes[it].importance * notes[it].to_chosen).unwrap_or(next);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Kind, Slot};
+use crate::{Kind, Side, Slot, Style};
 
 /// The hand that takes an item, whichever of left and right that is for a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,13 @@ pub enum Role {
     Off,
     /// The hand that draws a bow.
     Draw,
+}
+
+impl Role {
+    /// `main` is the dominant hand.
+    pub(crate) fn side(self, main: Side) -> Side {
+        if self == Self::Off { main.other() } else { main }
+    }
 }
 
 /// How many triangles a kind gets unless a spec says otherwise.
@@ -64,6 +71,8 @@ pub struct Habits {
     pub(crate) has_sight: bool,
     /// How a hand takes its main grip, and any other.
     pub(crate) clasps: [Clasp; 2],
+    /// With one grip, and with two.
+    pub(crate) styles: [Style; 2],
     pub(crate) manner: Manner,
     pub(crate) at_hip: AtHip,
     /// Metres. A longer one is slung on the back.
@@ -161,6 +170,7 @@ const USUAL: Habits = Habits {
     length_axis: Vec3::Y,
     has_sight: false,
     clasps: [Clasp::Fist; 2],
+    styles: [Style::OneHanded, Style::TwoHanded],
     manner: Manner::Swung,
     at_hip: AtHip::Trailing,
     longest_at_hip: f32::INFINITY,
@@ -185,6 +195,7 @@ const STAFF: Habits = Habits {
     slots: &[Slot::MainShoulder, Slot::OffShoulder, Slot::Back],
     usual_length: 1.7,
     believable_length: [0.7, 3.5],
+    styles: [Style::OneHanded, Style::Polearm],
     manner: Manner::Steadied,
     ..USUAL
 };
@@ -197,6 +208,7 @@ const BOW: Habits = Habits {
     slots: &[Slot::OffShoulder, Slot::MainShoulder, Slot::Back],
     usual_length: 1.3,
     believable_length: [0.5, 2.2],
+    styles: [Style::Bow; 2],
     is_lopsided: true,
     ..USUAL
 };
@@ -216,12 +228,14 @@ const ARROW: Habits = Habits {
 const QUIVER: Habits = Habits {
     name: "quiver",
     hand: None,
-    slots: &[Slot::SmallOfBack, Slot::MainShoulder, Slot::MainHip],
+    slots: &[Slot::SmallOfBack, Slot::MainShoulder, Slot::MainHip, Slot::OffShoulder],
     triangles: TriangleBudget::Fixed(20_000),
     usual_length: 0.6,
     believable_length: [0.25, 1.1],
     on_page: UPRIGHT_FROM_THE_FRONT,
     at_hip: AtHip::MouthUp,
+    // Any longer, and it would knock against the thigh from the small of the back too.
+    longest_at_hip: 0.7,
     on_back: OnBack::FaceOut,
     ..USUAL
 };
@@ -248,6 +262,7 @@ const GUN: Habits = Habits {
     length_axis: Vec3::Z,
     has_sight: true,
     clasps: [Clasp::Trigger, Clasp::Cradle],
+    styles: [Style::Pistol, Style::LongGun],
     manner: Manner::Levelled,
     at_hip: AtHip::Holstered,
     longest_at_hip: LONGEST_HANGING,
@@ -265,6 +280,7 @@ const SHIELD: Habits = Habits {
     believable_length: [0.2, 1.8],
     on_page: UPRIGHT_FROM_THE_FRONT,
     clasps: [Clasp::BehindBoard, Clasp::Fist],
+    styles: [Style::Shield; 2],
     on_back: OnBack::FaceOut,
     is_lopsided: true,
     ..USUAL

@@ -11,7 +11,7 @@ use self::solved::Solved;
 pub use self::solved::Work;
 pub use self::text::{FileError, from_toml};
 use crate::carry::Outfit;
-use crate::{Catalogue, Item, Rig, Side};
+use crate::{Catalogue, Item, Occasion, Rig, Side, Stance, Strain, Style};
 
 /// A game's catalogues, merged, and the cache of fits. Make one, and share it among all characters and threads.
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Library {
     /// In the order that they were first added.
     shelves: Vec<Shelf>,
     entries: BTreeMap<String, Entry>,
-    /// Counts the changes to `entries`, so that a character can tell when to look its items up again.
+    /// Counts the changes to entries and stances, so that a character can tell when to look its items up again.
     revision: u64,
     solved: Mutex<Solved>,
     unknown: Mutex<Unknown>,
@@ -113,6 +113,17 @@ impl Library {
             std::mem::take(&mut lock(&self.unknown).untold).into_iter().filter(|name| self.get(name).is_none());
         let sources = || self.shelves.iter().map(|shelf| shelf.source.to_string()).collect();
         missing.map(|name| UnknownItem { name, sources: sources() }).collect()
+    }
+
+    /// The stances that some body can only nearly take, for the engine to log. Each is given once, after its [`Work`].
+    pub fn take_strains(&self) -> Vec<Strain> {
+        lock(&self.solved).take_strains()
+    }
+
+    /// Replaces one of Haft's [usual](Stance::usual) stances for every character. `None` leaves that to the clip.
+    pub fn set_stance(&mut self, style: Style, occasion: Occasion, stance: Option<Stance>) {
+        self.revision += 1;
+        lock(&self.solved).set_stance(style, occasion, stance);
     }
 
     /// What must be solved before newly equipped items can show. Run each, on any thread.

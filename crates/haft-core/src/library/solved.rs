@@ -1,21 +1,38 @@
 //! The cache of fits and outfits, and the work of filling it.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::carry::Outfit;
-use crate::{Fit, Item, Rig, Side};
+use crate::stance::Stances;
+use crate::{Fit, Item, Occasion, Rig, Side, Stance, Strain, Style};
 
-/// The first solve of some items on a rig. It takes a few milliseconds, so run it off the frame.
+/// The first solve of some items on a rig. It takes tens of milliseconds, so run it off the frame.
 #[derive(Debug)]
 #[must_use = "the items do not show until it has run"]
-pub struct Work(Arc<Outfit>);
+pub struct Work {
+    outfit: Arc<Outfit>,
+    strains: Arc<Mutex<Strains>>,
+}
 
 impl Work {
     /// Solves them. Every character that waits for them takes them up in its next update.
     pub fn run(self) {
-        self.0.solve();
+        self.outfit.solve();
+        let mut strains = super::lock(&self.strains);
+        for strain in self.outfit.strains() {
+            if !strains.ever.contains(strain) {
+                strains.ever.push(strain.clone());
+            }
+        }
     }
+}
+
+#[derive(Debug, Default)]
+struct Strains {
+    ever: Vec<Strain>,
+    /// How many of those have been taken.
+    told: usize,
 }
 
 /// Of an `Arc` that the value under this key keeps alive.
@@ -29,6 +46,8 @@ fn address<T>(shared: &Arc<T>) -> Address {
 pub struct Solved {
     rigs: HashMap<Address, OfRig>,
     work: Vec<Work>,
+    stances: Arc<Stances>,
+    strains: Arc<Mutex<Strains>>,
 }
 
 #[derive(Debug)]
@@ -59,20 +78,33 @@ impl Solved {
             return outfit;
         }
         let fit = |&item: &&Arc<Item>| {
-            fits.entry(address(item)).or_insert_with(|| Arc::new(Fit::new(rig.clone(), item.clone()))).clone()
+            fits.entry(address(item))
+                .or_insert_with(|| Arc::new(Fit::new(rig.clone(), item.clone()).with_stances(self.stances.clone())))
+                .clone()
         };
         let outfit = Arc::new(Outfit::new(rig.clone(), items.iter().map(fit).collect(), main));
         outfits.retain(|_, outfit| outfit.strong_count() > 0);
         outfits.insert(key, Arc::downgrade(&outfit));
         match items.is_empty() {
             true => outfit.solve(),
-            false => self.work.push(Work(outfit.clone())),
+            false => self.work.push(Work { outfit: outfit.clone(), strains: self.strains.clone() }),
         }
         outfit
     }
 
     pub fn take_work(&mut self) -> Vec<Work> {
         std::mem::take(&mut self.work)
+    }
+
+    pub fn take_strains(&self) -> Vec<Strain> {
+        let Strains { ever, told } = &mut *super::lock(&self.strains);
+        ever[std::mem::replace(told, ever.len())..].to_vec()
+    }
+
+    /// Forgets all that was solved with the old one.
+    pub fn set_stance(&mut self, style: Style, occasion: Occasion, stance: Option<Stance>) {
+        Arc::make_mut(&mut self.stances).0.insert((style, occasion), stance);
+        self.rigs.clear();
     }
 
     /// Forgets the fits of all other items.

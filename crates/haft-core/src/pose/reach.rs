@@ -59,7 +59,18 @@ impl Posture<'_> {
         self.bring_wrist(arm, model_from_item * held.joint_from_item.inverse(), elbow_in_model, weight)
     }
 
-    fn bring_wrist(&mut self, arm: &Arm, wanted: Similarity, elbow_in_model: Option<Vec3A>, weight: f32) -> f32 {
+    /// The way that an arm's elbow points, in the model's space and square to the line from its shoulder to its wrist.
+    #[inline]
+    pub fn elbow_way(&mut self, arm: &Arm) -> Vec3A {
+        let [shoulder, elbow, wrist] = arm.links.map(|link| self.at(link));
+        let (upper_arm, along) = (elbow - shoulder, (wrist - shoulder).normalize_or(Vec3A::X));
+        // A straight arm does not say which way it bends.
+        let hint = self.above(arm.links[0]).vector(arm.elbow_hint.into()).reject_from_normalized(along);
+        upper_arm.reject_from_normalized(along) + hint.normalize_or_zero() * BARELY_BENT * upper_arm.length()
+    }
+
+    /// As [`Posture::reach`], for the wrist itself.
+    pub fn bring_wrist(&mut self, arm: &Arm, wanted: Similarity, elbow_in_model: Option<Vec3A>, weight: f32) -> f32 {
         if !(weight > 0.0 && wanted.translation.is_finite() && wanted.rotation.is_finite()) {
             return 0.0;
         }
@@ -75,11 +86,8 @@ impl Posture<'_> {
         let shortest = (upper - lower).abs() + MOST_FOLDED * upper;
         let span = to_target.length().max(shortest).min(STRAIGHTEST * (upper + lower));
 
-        // A straight arm does not say which way it bends.
-        let hint = self.above(arm.links[0]).vector(arm.elbow_hint.into()).reject_from_normalized(was_along);
-        let bent = upper_arm.reject_from_normalized(was_along) + hint.normalize_or_zero() * BARELY_BENT * upper;
         let swing = arc(was_along, along);
-        let was_out = (swing * bent).try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
+        let was_out = (swing * self.elbow_way(arm)).try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
         let out = elbow_in_model.and_then(|way| way.reject_from_normalized(along).try_normalize());
         let roll = out.map_or(Quat::IDENTITY, |out| roll_about(along, was_out, out, weight));
 

@@ -75,6 +75,12 @@ impl Similarity {
         self.rotation * vector * self.scale
     }
 
+    /// Both are in the space that it leads to.
+    #[inline]
+    pub fn turned_about(self, pivot: Vec3A, turn: Quat) -> Self {
+        Self { rotation: turn * self.rotation, translation: pivot + turn * (self.translation - pivot), ..self }
+    }
+
     /// Exactly itself at 0, and exactly `to` at 1.
     #[inline]
     pub fn towards(self, to: Self, share: f32) -> Self {

@@ -6,10 +6,10 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::names::Part;
 use super::{RigError, RigFile, Side, Tree};
+use crate::Hand;
 use crate::body::Limbs;
 use crate::pose::{Link, Links};
 use crate::skeleton::{cheapest, frame};
-use crate::Hand;
 
 /// An arm's three joints. Twist joints may lie between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +92,7 @@ pub fn link(
 ) -> Links {
     let joints_of = |arm: &Arm| [arm.shoulder, arm.elbow, arm.wrist];
     let wrists = hands.iter().flatten().map(Hand::wrist);
-    let trunk = torso.iter().flat_map(|torso| [torso.hips, torso.chest]).chain(limbs.turned()).chain(limbs.read());
+    let trunk = torso.iter().flat_map(|torso| [torso.hips, torso.chest]).chain(limbs.joints());
     let links = Links::new(tree, wrists.chain(trunk).chain(arms.iter().flatten().flat_map(joints_of)).collect());
     arms.iter_mut().flatten().for_each(|arm| arm.links = joints_of(arm).map(|joint| links.of(joint)));
     torso.iter_mut().for_each(|torso| torso.hips_link = links.of(torso.hips));

@@ -141,7 +141,7 @@ impl Rig {
         let limbs = Limbs::find(&tree, skin, &arms, torso.as_ref());
         let links = body::link(&tree, &hands, &limbs, &mut arms, &mut torso);
         let digit_joints = hands.each_ref().map(|hand| hand.iter().flat_map(Hand::grasped_joints).collect());
-        let driven = driven(&tree, &links, &limbs, &digit_joints);
+        let driven = driven(&tree, &links, &digit_joints);
         let fleshed = tree.joints().filter(|&joint| tree.is_fleshed[joint]);
         let radius =
             fleshed.map(|joint| tree.distance(joint, links[0].joint)).fold(0.0, f32::max) + ITEM_REACH * item_scale;
@@ -187,6 +187,12 @@ impl Rig {
         self.item_scale
     }
 
+    /// Takes the character's own left, up and forward, as +X, +Y and +Z, to the model's space in the reference pose.
+    pub fn facing(&self) -> Affine3A {
+        let Some(body) = &self.body else { return Affine3A::IDENTITY };
+        body.model_from_body.to_affine() * Affine3A::from_scale(glam::Vec3::new(-body.right, 1.0, 1.0))
+    }
+
     /// The pose that the skin was bound in.
     pub fn reference_pose(&self) -> &[Local] {
         &self.tree.locals
@@ -220,13 +226,12 @@ impl Rig {
     }
 }
 
-fn driven(tree: &Tree, links: &Links, limbs: &Limbs, digit_joints: &[Vec<usize>; 2]) -> Vec<Option<Driven>> {
+fn driven(tree: &Tree, links: &Links, digit_joints: &[Vec<usize>; 2]) -> Vec<Option<Driven>> {
     let mut driven = vec![None; tree.parents.len()];
     for (side, joints) in Side::BOTH.into_iter().zip(digit_joints) {
         joints.iter().zip(0..).for_each(|(&joint, index)| driven[joint] = Some(Driven::Digit(side, index)));
     }
     links.joints().zip(0..).for_each(|(joint, link)| driven[joint] = Some(Driven::Link(link)));
-    limbs.read().for_each(|joint| driven[joint] = None);
     driven
 }
 

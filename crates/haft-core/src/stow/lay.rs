@@ -4,9 +4,9 @@ use glam::{Affine3A, EulerRot, Quat, Vec3, Vec3A, Vec4};
 
 use super::relief::{Layer, Relief};
 use super::{Bulk, Figure, Slot, Spot, room};
+use crate::Item;
 use crate::pose::Similarity;
 use crate::skeleton::cheapest;
-use crate::{Item, Role};
 
 /// A change from the spot: across and up in heights of the trunk, then slant, lean and roll in radians.
 type Nudge = [f32; 5];
@@ -16,7 +16,8 @@ const BACK_LEEWAY: Nudge = [0.14, 0.2, 0.22, 0.3, 0.25];
 const BELT_LEEWAY: Nudge = [0.1, 0.06, 0.2, 0.25, 0.3];
 const HIP_LEEWAY: Nudge = [0.07, 0.07, 0.2, 0.2, 0.15];
 /// In leeways: the starts that are tried of each, as the cost has many hollows.
-const STARTS: [&[f32]; 5] = [&[0.0, -1.2, 1.2], &[0.0, -1.2, 1.2], &[0.0, -1.0, 1.0, -2.0, 2.0], &[0.0, -0.5, 0.5], &[0.0]];
+const STARTS: [&[f32]; 5] =
+    [&[0.0, -1.2, 1.2], &[0.0, -1.2, 1.2], &[0.0, -1.0, 1.0, -2.0, 2.0], &[0.0, -0.5, 0.5], &[0.0]];
 /// How many of the best starts are refined.
 const REFINED: usize = 3;
 /// In leeways: the steps of the refining, each tried at most so many times.
@@ -103,7 +104,7 @@ impl<'a> Search<'a> {
         let strap_from_item = stood * Similarity::shift(-spot.strap_in_item);
         let points = bulk.points.iter().map(|&point| strap_from_item.point(point));
         let underside = underside(points, SEARCH_SPACING * figure.cell);
-        let side = item.kind.habits().hand.map(|role| if role == Role::Off { figure.main.other() } else { figure.main });
+        let side = item.kind.habits().hand.map(|role| role.side(figure.main));
         let shoulder = side.map(|it| spot.body_from_relief.conjugate() * figure.body.landmarks.shoulders[it as usize]);
         Self { figure, spot, relief, strap_from_item, underside, shoulder }
     }

@@ -2,8 +2,9 @@
 //!
 //! An item's [`Bulk`] starts at its slot's [`Spot`], and is lowered onto a [`Relief`](relief::Relief) of the [`Figure`]
 //! and of the gear beneath it. A search moves and tilts it until it lies close and out of the limbs' way. In a frame it
-//! then rides on the [`Sling`](sling::Sling) that all gear on the back shares, or on a [`Hanger`](hanger::Hanger).
+//! then rides on the [`Sling`] that all gear on the back shares, or on a [`Hanger`](hanger::Hanger).
 
+mod back;
 mod bulk;
 mod figure;
 mod hanger;
@@ -19,6 +20,7 @@ mod stowed;
 use self::bulk::Bulk;
 use self::figure::Figure;
 use self::lay::{Laid, lay};
+use self::sling::Sling;
 pub use self::slot::{Anchor, Slot, Stow};
 use self::spot::Spot;
 pub use self::stowed::Stowed;
@@ -37,7 +39,7 @@ impl Rig {
         let figure = Figure::new(self, main, items)?;
         let mut slots = first_free_slots(items);
         let mut waiting: Vec<_> = (0..items.len()).filter(|&index| slots[index].is_some()).collect();
-        let (mut beneath, mut stowed) = (Vec::new(), vec![None; items.len()]);
+        let (mut beneath, mut order) = (Vec::new(), Vec::new());
         let mut has_moved = vec![false; items.len()];
         while let Some(index) = waiting.iter().copied().min_by_key(|&index| slots[index].map(Slot::layer)) {
             let (item, Some(slot)) = (items[index], slots[index]) else { break };
@@ -53,9 +55,14 @@ impl Rig {
                 (slots[index], has_moved[index]) = (Some(better.slot), true);
                 continue;
             }
-            stowed[index] = Some(Stowed::new(&figure, item, &laid));
+            order.push(index);
             beneath.push(laid);
             waiting.retain(|&other| other != index);
+        }
+        let sling = Sling::new(&figure, beneath.iter().filter(|laid| !laid.slot.is_belted()));
+        let mut stowed = vec![None; items.len()];
+        for (index, laid) in order.into_iter().zip(&beneath) {
+            stowed[index] = Some(Stowed::new(&figure, items[index], laid, sling));
         }
         Ok(stowed)
     }

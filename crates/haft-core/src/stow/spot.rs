@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::{Quat, Vec2, Vec3A};
 
 use super::{Figure, Slot};
+use crate::Item;
 use crate::item::habits::{AtHip, OnBack};
 use crate::pose::Similarity;
-use crate::Item;
 
 /// Shares of the way from the seat up to the shoulders.
 const BELT: f32 = 0.14;

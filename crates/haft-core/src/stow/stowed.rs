@@ -24,6 +24,7 @@ pub struct Stowed {
 
 /// What an item rides on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a `Stowed` is `Copy`, and so can have no box")]
 enum Bearer {
     /// The body frame, as one joint carries it.
     Joint(Mount),
@@ -32,7 +33,12 @@ enum Bearer {
 }
 
 impl Stowed {
-    pub(super) fn new(figure: &Figure, item: &Item, laid: &Laid) -> Self {
+    pub(super) fn new(
+        figure: &Figure,
+        item: &Item,
+        laid: &Laid,
+        (sling, body_from_sling): (Sling, Similarity),
+    ) -> Self {
         let (rig, model_from_body) = (figure.rig, figure.body.model_from_body);
         let Laid { slot, body_from_item, .. } = *laid;
         let is_on_chest = item.stow.bone.map_or(slot.is_on_upper_back(), |bone| bone == Anchor::Chest);
@@ -43,7 +49,6 @@ impl Stowed {
         } else if slot.is_belted() {
             Hanger::new(figure, laid).map_or(rigid, |hanger| (Bearer::Hanger(hanger), laid.body_from_strap))
         } else {
-            let (sling, body_from_sling) = Sling::new(figure);
             (Bearer::Sling(sling), body_from_sling)
         };
         let model_from_item = (model_from_body * body_from_item).to_affine();

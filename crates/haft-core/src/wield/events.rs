@@ -1,6 +1,6 @@
 //! The moments that a game would play a sound for.
 
-use crate::carry::Load;
+use crate::carry::{Load, Shot};
 use crate::{ItemId, PropId, Side};
 
 /// Something that happened to a carried item in the last update. What a character arrives with makes none.
@@ -31,28 +31,25 @@ pub enum Happened {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Told {
     hand: Option<Side>,
-    pub is_nocked: bool,
+    shot: Shot,
 }
 
 impl Told {
-    /// `nocked` says whether an arrow is on the string, and `missile` finds that arrow.
+    /// `missile` finds the arrow that it shoots.
     pub fn catch_up(
         &mut self,
         load: &Load,
-        is_nocked: bool,
         is_string_held: bool,
         missile: impl Fn() -> Option<PropId>,
     ) -> impl Iterator<Item = Event> {
-        let hand = if load.is_put_away() { None } else { load.hand.or(self.hand) };
+        let (item, hand, shot) = (load.id, load.holder(), load.shot());
         let handed = (hand != self.hand).then(|| hand.map_or(Happened::Stowed, Happened::Taken));
-        let shot = match (self.is_nocked, is_nocked) {
-            (false, true) => missile().map(Happened::Nocked),
-            // A bow that is put away with its string still held shoots nothing.
-            (true, false) if !is_string_held => missile().map(Happened::Loosed),
-            _ => None,
-        };
-        *self = Self { hand, is_nocked };
-        let item = load.id;
-        handed.into_iter().chain(shot).map(move |what| Event { item, what })
+        // A bow that is put away with its string still held shoots nothing.
+        let is_loosed = self.shot != Shot::None && shot == Shot::None && !is_string_held;
+        let is_nocked = self.shot != Shot::Nocked && (shot == Shot::Nocked || is_loosed);
+        let nocked = is_nocked.then(&missile).flatten().map(Happened::Nocked);
+        let loosed = is_loosed.then(&missile).flatten().map(Happened::Loosed);
+        *self = Self { hand, shot };
+        handed.into_iter().chain(nocked).chain(loosed).map(move |what| Event { item, what })
     }
 }

@@ -19,7 +19,7 @@ use self::overrides::{Digits, Turns};
 use self::pace::Pace;
 pub use self::props::{Bearing, Prop, PropId};
 pub use self::update::Update;
-use crate::carry::{Base, Burden};
+use crate::carry::{Base, Burden, Shot};
 use crate::pose::Posture;
 use crate::{Action, Carried, Library, Loadout, Local, Rig, Side};
 
@@ -36,6 +36,7 @@ pub struct Wielder {
     rig: Arc<Rig>,
     burden: Burden,
     action: Action,
+    model_from_world: Affine3A,
     /// Whether the loadout has changed since the last solve.
     has_news: bool,
     pace: Pace,
@@ -68,6 +69,7 @@ impl Wielder {
         Self {
             burden: Burden::default(),
             action: Action::default(),
+            model_from_world: Affine3A::IDENTITY,
             has_news: true,
             pace: Pace::staggered(),
             turns: Turns::new(rig.links.joints().count()),
@@ -92,7 +94,7 @@ impl Wielder {
     /// Returns whether the list of [props](Update::props) has changed. An item that is new to this rig does not show
     /// until the library's [`Work`](crate::Work) has run, and one that the library lacks is passed over.
     pub fn equip(&mut self, loadout: &Loadout, library: &Library) -> bool {
-        self.has_news |= std::mem::replace(&mut self.action, loadout.action) != loadout.action;
+        self.has_news |= loadout.action.is_news_after(std::mem::replace(&mut self.action, loadout.action));
         let is_same_library = self.equipped.revision.replace(library.revision()) == Some(library.revision());
         if is_same_library && self.burden.main == loadout.main && self.equipped.items == loadout.items {
             return false;
@@ -121,10 +123,16 @@ impl Wielder {
         Detail::on(screens, world_from_model, self.centre, self.rig.radius)
     }
 
-    /// For a character with no clip: as [`Carrier::take_stance`](crate::Carrier::take_stance).
-    pub fn take_stance(&mut self, pose: &mut [Local]) {
-        self.has_news |= self.burden.take_up_outfit();
-        Posture::edit(&self.rig, pose, |posture| crate::carry::take_stance(&self.burden, posture, &self.action));
+    /// Whether it has an aim, and so needs to know [where it stands](Wielder::stand_at).
+    #[inline]
+    pub fn is_aiming(&self) -> bool {
+        self.action.aim.is_some()
+    }
+
+    /// Says where its model is in the space that [`Action::aim`] is given in. Until then, that is the model's own.
+    #[inline]
+    pub fn stand_at(&mut self, world_from_model: Affine3A) {
+        self.model_from_world = world_from_model.inverse();
     }
 
     /// Poses it for a frame, `seconds` after the last.
@@ -156,7 +164,10 @@ impl Wielder {
 
         let owed = self.pace.due(seconds, detail, rig.item_scale(), std::mem::take(&mut self.has_news));
         match owed {
-            Some(seconds) => self.burden.pose_arms(&mut posture, &self.action, seconds),
+            Some(seconds) => {
+                let aim = self.action.aim.and_then(|aim| aim.moved(&self.model_from_world));
+                self.burden.pose(&mut posture, &self.action, aim, seconds);
+            }
             None => self.turns.repeat(&mut posture),
         }
         self.turns.note(&mut posture);
@@ -175,14 +186,13 @@ impl Wielder {
             let props = rest.split_off_mut(..pieces.len()).unwrap_or_default();
             for (prop, piece) in props.iter_mut().zip(pieces) {
                 let place = piece.place(&whereabouts);
-                prop.is_shown = place.is_some();
+                prop.is_shown = place.is_some() && (piece.base != Base::Missile || load.shot() == Shot::Nocked);
                 place.into_iter().for_each(|place| prop.transform = place.to_local());
             }
             if owed.is_some() && load.is_ready() {
                 load.bent().iter().for_each(|bent| props[0].bend(bent));
                 let missile = || Some(props[pieces.iter().position(|piece| piece.base == Base::Missile)?].id);
-                let is_nocked = whereabouts.arrow.is_some();
-                let events = self.told[index].1.catch_up(load, is_nocked, self.action.is_string_held, missile);
+                let events = self.told[index].1.catch_up(load, self.action.is_string_held, missile);
                 self.events.extend(events.filter(|_| has_begun));
             }
         }
@@ -216,8 +226,8 @@ impl Wielder {
             let kept = told.iter().find(|(serial, _)| *serial == load.serial);
             self.told.push(kept.copied().unwrap_or((load.serial, Told::default())));
         }
-        // Each load makes at most one event of its hand and one of its string.
-        self.events.reserve(2 * self.told.len());
+        // Each load makes at most one event of its hand and two of its string.
+        self.events.reserve(3 * self.told.len());
         self.levelled_at = f32::NAN;
         !before.iter().map(|prop| prop.id).eq(self.props.iter().map(|prop| prop.id))
     }

@@ -84,7 +84,7 @@ impl Bearing {
             (_, None) => homes.item?,
             (base, Some(joint)) => {
                 let is_gripped = base == Base::Item;
-                let [hand, second_hand] = [load.hand, load.second_hand].map(|hand| hand.filter(|_| is_gripped));
+                let [hand, second_hand] = [load.holder(), load.second_hand()].map(|hand| hand.filter(|_| is_gripped));
                 return Some(Self { joint, slot: None, hand, second_hand });
             }
         };

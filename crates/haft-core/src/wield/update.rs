@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::{Bearing, Event, Override, Prop, PropId, Wielder};
-use crate::carry::{Base, Load, Piece};
+use crate::carry::{Base, Load, Piece, Shot};
 use crate::rig::Driven;
 use crate::{ItemId, Local, Side, Socket};
 
@@ -73,20 +73,21 @@ impl<'a> Update<'a> {
         prop.is_shown.then(|| (prop, Affine3A::from_translation(-pivot) * item_from_socket))
     }
 
-    /// The arrow that is on a string.
+    /// The arrow that is to be shot, where it would leave from. It does not show until it has been fetched and nocked.
     pub fn missile(self) -> Option<&'a Prop> {
-        self.pieces().find(|(_, piece, prop)| piece.base == Base::Missile && prop.is_shown).map(|(.., prop)| prop)
+        let mut missiles = self.pieces().filter(|(_, piece, _)| piece.base == Base::Missile);
+        missiles.find(|(load, ..)| load.shot() != Shot::None).map(|(.., prop)| prop)
     }
 
-    /// Whether a hand has a bow's string.
+    /// Whether a hand has a bow's string, or is fetching an arrow for it.
     pub fn is_string_held(self) -> bool {
-        self.0.told.iter().any(|(_, told)| told.is_nocked)
+        self.0.burden.loads.iter().any(|load| load.shot() != Shot::None)
     }
 
     /// What a prop that shows is attached to.
     pub fn bearing(self, id: PropId) -> Option<Bearing> {
         let (load, piece, _) = self.pieces().find(|(.., prop)| prop.id == id && prop.is_shown)?;
-        Bearing::of(load, piece, load.hand.and_then(|side| Some(self.0.rig.hand_on(side)?.wrist())))
+        Bearing::of(load, piece, load.holder().and_then(|side| Some(self.0.rig.hand_on(side)?.wrist())))
     }
 
     /// What happened in this update.

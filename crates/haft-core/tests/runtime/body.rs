@@ -7,19 +7,24 @@ use haft_core::{Grasp, Grip, Hold, Joint, Local, Rig, RigError, RigFile, Side, S
 use haft_io::Character;
 use haft_samples::Physique;
 
-fn read(physique: Physique) -> Character {
+fn read(glb: Vec<u8>) -> Character {
     let file = tempfile::Builder::new().suffix(".glb").tempfile().unwrap();
-    std::fs::write(&file, haft_samples::mannequin(physique)).unwrap();
+    std::fs::write(&file, glb).unwrap();
     Character::read(file.path()).unwrap()
 }
 
-pub static HUMAN: LazyLock<Character> = LazyLock::new(|| read(Physique::Human));
-pub static GOBLIN: LazyLock<Character> = LazyLock::new(|| read(Physique::Goblin));
+pub static HUMAN: LazyLock<Character> = LazyLock::new(|| read(haft_samples::mannequin(Physique::Human)));
+pub static GOBLIN: LazyLock<Character> = LazyLock::new(|| read(haft_samples::mannequin(Physique::Goblin)));
+pub static ARMS: LazyLock<Character> = LazyLock::new(|| read(haft_samples::first_person_arms()));
 
 /// The human, at one moment of a clip.
 pub fn pose_at(clip: &str, seconds: f32) -> Vec<Local> {
-    let mut pose = HUMAN.node_pose.clone();
-    HUMAN.clips.iter().find(|it| it.name == clip).unwrap().sample(seconds, &mut pose);
+    pose_of(&HUMAN, clip, seconds)
+}
+
+pub fn pose_of(character: &Character, clip: &str, seconds: f32) -> Vec<Local> {
+    let mut pose = character.node_pose.clone();
+    character.clips.iter().find(|it| it.name == clip).unwrap().sample(seconds, &mut pose);
     pose
 }
 

@@ -1,9 +1,11 @@
 //! Closing a hand.
 
-use glam::{Affine3A, Quat, Vec3};
-use haft_core::{Grip, GripForm, GripSurface, Hold, Item, Kind, Side, ThumbPlace};
+use std::f32::consts::TAU;
 
-use crate::body::{Body, GOBLIN, rod, turn};
+use glam::{Affine3A, Quat, Vec3};
+use haft_core::{Grip, GripForm, GripSurface, Hold, Influence, Item, Kind, RigFile, Side, ThumbPlace};
+
+use crate::body::{Body, GOBLIN, Holding, rod, turn};
 
 const TIPS: [&str; 4] = ["RightHandIndex3", "RightHandMiddle3", "RightHandRing3", "RightHandPinky3"];
 
@@ -177,4 +179,80 @@ fn the_index_finger_lies_on_the_trigger() {
         body.flesh("LeftHandIndex3")
             .any(|vertex| holding.skin[vertex].distance(holding.item.transform_point3(trigger)) < 0.005)
     );
+}
+
+#[test]
+fn the_index_finger_reaches_the_trigger_from_the_wrist_of_a_stock() {
+    let (mut wrist, trigger) = (Grip::new(0.032, 0.042, 0.1), Vec3::new(0.0, -0.005, 0.075));
+    wrist.axis = Quat::from_rotation_x(68_f32.to_radians()) * Vec3::Y;
+    let mut rifle = Item::new("rifle", Kind::Gun, wrist);
+    rifle.sockets.insert("trigger".to_owned(), trigger);
+    let body = Body::human();
+    let holding = body.holding(Side::Right, &Hold::of(&rifle, 0).unwrap());
+    let to_trigger = |vertex: usize| holding.skin[vertex].distance(holding.item.transform_point3(trigger));
+    let miss = body.flesh("RightHandIndex3").map(to_trigger).fold(f32::MAX, f32::min);
+    assert!(miss < 0.005, "{miss}");
+}
+
+#[test]
+fn a_book_s_round_spine_lies_in_the_palm_and_its_covers_under_the_fingers() {
+    const HALF_THICKNESS: f32 = 0.028;
+    // The spine is a half round about the grip's axis.
+    let gap = |at: Vec3| at.x.hypot(at.z.min(0.0)) - HALF_THICKNESS;
+    let radius = |spoke: u8| {
+        let (sine, cosine) = (TAU * f32::from(spoke) / 24.0).sin_cos();
+        let to_surface = if cosine > 0.0 { HALF_THICKNESS / sine.abs() } else { HALF_THICKNESS };
+        (to_surface.min(0.16) / GripSurface::UNIT) as u16
+    };
+    let mut spine = Grip::new(2.0 * HALF_THICKNESS, 2.0 * HALF_THICKNESS, 0.2);
+    spine.form = GripForm::Spine;
+    spine.surface = Some(GripSurface::new(0.005, vec![(0..24).map(radius).collect(); 49]));
+
+    let body = Body::human();
+    let holding = body.holding(Side::Right, &Hold::of(&Item::new("tome", Kind::Tome, spine), 0).unwrap());
+    let gap_of = |joint: &str| {
+        let in_item = body.flesh(joint).map(|vertex| holding.item.inverse().transform_point3(holding.skin[vertex]));
+        in_item.map(gap).fold(f32::MAX, f32::min)
+    };
+    for joint in TIPS.into_iter().chain(["RightHand"]) {
+        assert!((-0.002..0.003).contains(&gap_of(joint)), "{joint} is {} off", gap_of(joint));
+    }
+}
+
+/// The right hand as one chain, whose first joint is just past the wrist and so carries the palm.
+fn short_wristed_mitten() -> Body {
+    let human = Body::human();
+    let [wrist, first, second, third] =
+        ["", "Middle1", "Middle2", "Middle3"].map(|it| human.joint(&format!("RightHand{it}")));
+    let world = human.world(&human.reference());
+    let [at_wrist, knuckle, middle] = [wrist, first, second].map(|joint| Vec3::from(world[joint].translation));
+    let hinges = [(first, at_wrist.lerp(knuckle, 0.35)), (second, knuckle), (third, middle)];
+
+    let mut mitten = human.clone();
+    for (influence, &at) in mitten.skin.influences.iter_mut().zip(&human.skin.positions) {
+        let name = &human.joints[influence.strongest()].name;
+        if name.starts_with("RightHand") && !name.contains("Thumb") {
+            let passed = hinges.iter().rfind(|(_, hinge)| (at - *hinge).dot(knuckle - at_wrist) > 0.0);
+            *influence = Influence::rigid(passed.map_or(wrist, |hinge| hinge.0) as u16);
+        }
+    }
+    mitten.rerigged(|_, world| hinges.into_iter().for_each(|(joint, at)| world[joint].translation = at.into()))
+}
+
+#[test]
+fn a_handle_lies_on_a_mitten_that_hinges_near_the_wrist_and_not_in_it() {
+    let body = short_wristed_mitten();
+    let roles = "[right]\nwrist = 'RightHand'\nthumb = ['RightHandThumb1', 'RightHandThumb2', 'RightHandThumb3']\n\
+                 fingers = [['RightHandMiddle1', 'RightHandMiddle2', 'RightHandMiddle3']]";
+    let rig = body.try_rig(&RigFile::from_toml(roles).unwrap()).unwrap();
+    for diameter in [0.022, 0.032, 0.042] {
+        let (grasp, mut pose) = (rig.hand(Side::Right).unwrap().grasp(&rod(diameter), 1.0), body.reference());
+        grasp.apply(&mut pose, 1.0);
+        let item = grasp.item().model_from_item(rig.model_from_joint(&pose, grasp.item().joint()));
+        let holding = Holding { skin: body.skinned(&pose), grasp, pose, item };
+        for joint in ["RightHandMiddle1", "RightHandMiddle3"] {
+            let gap = holding.gap(body.flesh(joint), diameter);
+            assert!(gap.abs() < 0.002, "{joint} is {gap} off a handle of {diameter}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Items with no meshes, made to measure.
 
 use glam::{Vec3, vec3};
-use haft_core::{Bow, Grip, Item, Kind};
+use haft_core::{Bow, Grip, Item, Kind, Shape};
 
 pub fn item(kind: Kind, low: Vec3, high: Vec3) -> Item {
     let mut item = Item::new(kind.name(), kind, Grip::new(0.03, 0.035, 0.12));
@@ -40,4 +40,48 @@ pub fn bow_with_kit() -> Item {
 
 pub fn pistol() -> Item {
     item(Kind::Gun, vec3(-0.02, -0.06, -0.04), vec3(0.02, 0.09, 0.18))
+}
+
+/// An item made of boxes, each given by its least and its greatest corner.
+fn solid(name: &str, kind: Kind, boxes: &[[Vec3; 2]], second_grip: Option<(Vec3, Vec3)>) -> Item {
+    let corners = || boxes.iter().flatten().copied();
+    let mut item = item(kind, corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
+    let corner = |[low, high]: [Vec3; 2], at: usize| Vec3::select([1, 2, 4].map(|bit| at & bit != 0).into(), high, low);
+    item.shapes = boxes.iter().map(|&both| Shape::new((0..8).map(|at| corner(both, at)).collect())).collect();
+    item.grips.extend(second_grip.map(|(point, axis)| {
+        let mut grip = Grip::new(0.033, 0.033, 0.12);
+        (grip.point, grip.axis) = (point, axis);
+        grip
+    }));
+    item.name = name.into();
+    item
+}
+
+fn shaft(from: f32, to: f32) -> [Vec3; 2] {
+    [vec3(-0.016, from, -0.016), vec3(0.016, to, 0.016)]
+}
+
+fn gun(name: &str, barrel: f32, stock: &[[Vec3; 2]], second_grip: Option<(Vec3, Vec3)>) -> Item {
+    let boxes = [shaft(-0.05, 0.05), [vec3(-0.016, 0.05, -0.03), vec3(0.016, 0.09, barrel)]];
+    let mut gun = solid(name, Kind::Gun, &Vec::from_iter(boxes.into_iter().chain(stock.iter().copied())), second_grip);
+    gun.grips[0].axis = vec3(0.0, 0.95, 0.31).normalize();
+    gun.sockets.extend([("muzzle".into(), vec3(0.0, 0.07, barrel)), ("sight".into(), vec3(0.0, 0.11, 0.0))]);
+    gun
+}
+
+/// One for each style.
+pub fn armoury() -> Vec<Item> {
+    let stock =
+        [[vec3(-0.016, 0.06, -0.3), vec3(0.016, 0.09, -0.03)], [vec3(-0.016, -0.02, -0.3), vec3(0.016, 0.09, -0.27)]];
+    let board = [vec3(-0.26, -0.4, 0.06), vec3(0.26, 0.25, 0.09)];
+    vec![
+        solid("sword", Kind::Blade, &[shaft(-0.08, 0.85)], None),
+        solid("greatsword", Kind::Blade, &[shaft(-0.2, 1.1)], Some((Vec3::Y * -0.11, Vec3::Y))),
+        solid("halberd", Kind::Staff, &[shaft(-0.5, 1.4)], Some((Vec3::Y * 0.42, Vec3::Y))),
+        solid("shield", Kind::Shield, &[board], None),
+        gun("rifle", 0.65, &stock, Some((vec3(0.0, 0.05, 0.28), Vec3::Z))),
+        gun("pistol", 0.17, &[], None),
+        gun("cupped", 0.17, &[], Some((Vec3::ZERO, Vec3::Y))),
+        bow_with_kit(),
+    ]
 }

@@ -35,6 +35,8 @@ const CUP_DEPTHS: [f32; 3] = [14.0, 22.0, 30.0];
 const SHALLOW_CUP: Penalty = Penalty { limit: 16.0, weight: 2.5 };
 /// Radians that a hand on a gun may lean the way that bends its wrist, before that costs more than other leaning.
 const DROOPING: Penalty = Penalty { limit: 0.05, weight: 90.0 };
+/// Millimetres that a hand may slide down a gun's grip before its finger starts to fall short of the trigger.
+const OFF_TRIGGER: Penalty = Penalty { limit: 4.0, weight: 0.3 };
 /// Millimetres of depth and of slide, and radians of slant and of lift.
 const ROUGH_SEARCH: Descent<4> = Descent { steps: [5.0, 9.0, 0.13, 0.09], rounds: 2 };
 /// The same, about a seat that is nearly right.
@@ -110,7 +112,8 @@ impl Seat {
         let is_on_gun = is_cup || hold.trigger.is_some() || hold.slant > 0.0;
         let drooping = if is_on_gun { DROOPING.above(-self.slant) } else { 0.0 };
         let shallow = if is_cup { SHALLOW_CUP.below(self.depth) } else { 0.0 };
-        SLIDE.cost(self.slide) + SLANT.cost(self.slant) + LIFT.cost(self.lift) + drooping + shallow
+        let off_trigger = if hold.trigger.is_some() { OFF_TRIGGER.above(-self.slide) } else { 0.0 };
+        SLIDE.cost(self.slide) + SLANT.cost(self.slant) + LIFT.cost(self.lift) + drooping + shallow + off_trigger
     }
 }
 
@@ -180,9 +183,7 @@ fn home(closing: &Closing, hold: &Hold) -> f32 {
         return (cupped.under_guard.y - knuckle.y) / closing.millimetre;
     }
     let Some(trigger) = hold.trigger else { return 0.0 };
-    let to_trigger = (trigger - knuckle) / closing.millimetre;
-    // On a diagonal grip the finger climbs the handle as it reaches forward.
-    to_trigger.y - to_trigger.z.max(0.0) * hold.slant.sin() - BELOW_TRIGGER
+    (trigger.y - knuckle.y) / closing.millimetre - BELOW_TRIGGER
 }
 
 fn knuckle_bends(closing: &Closing) -> [f32; 5] {
