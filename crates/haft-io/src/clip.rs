@@ -33,6 +33,15 @@ impl Clip {
         Self { name: name.into(), tracks }
     }
 
+    /// Seconds to its last key.
+    pub fn duration(&self) -> f32 {
+        let ends = |track: &Track| {
+            let times = [track.translations.last().map(|key| key.0), track.scales.last().map(|key| key.0)];
+            times.into_iter().flatten().chain(track.rotations.last().map(|key| key.0)).fold(0.0, f32::max)
+        };
+        self.tracks.iter().map(ends).fold(0.0, f32::max)
+    }
+
     /// Sets what it animates to how that is at a time. Before its first key and after its last, it holds still.
     pub fn sample(&self, seconds: f32, pose: &mut [Local]) {
         for track in &self.tracks {

@@ -29,7 +29,7 @@ pub use crate::error::Error;
 use crate::error::Fault;
 use crate::files::Files;
 pub use crate::files::locate;
-pub use crate::gltf::Glb;
+pub use crate::gltf::{Glb, Hung};
 pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;
 pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};

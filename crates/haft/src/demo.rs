@@ -41,18 +41,29 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(is_built)
 }
 
+/// A mannequin in its idle clip. Every other part of its pose is Haft's.
+struct Scene {
+    name: &'static str,
+    body: &'static str,
+    items: &'static [&'static str],
+    aim: Option<[f32; 2]>,
+    draw: Option<f32>,
+}
+
+const AT_EASE: Scene = Scene { name: "", body: "human.glb", items: &[], aim: None, draw: None };
+const SCENES: [Scene; 3] = [
+    Scene { name: "adventurer", items: &["sword", "shield", "bow", "halberd", "tome"], ..AT_EASE },
+    Scene { name: "rifleman", items: &["rifle"], aim: Some([10.0, 5.0]), ..AT_EASE },
+    Scene { name: "goblin_archer", body: "goblin.glb", items: &["bow", "axe"], draw: Some(1.0), ..AT_EASE },
+];
+
 fn dress_mannequins(folder: &Path, items: &Path) -> miette::Result<()> {
-    let scenes: [(_, _, _, &[_]); 2] = [
-        ("adventurer", "human.glb", None, &["sword", "tome", "bow", "staff", "pistol"]),
-        ("goblin_archer", "goblin.glb", Some(1.0), &["bow", "axe"]),
-    ];
-    for (name, body, draw, carried) in scenes {
-        let body = folder.join(body);
+    for scene in SCENES {
         let mut options = HoldOptions::default();
-        (options.clip, options.time, options.draw) =
-            (Some(if draw.is_some() { "draw" } else { "idle" }.to_owned()), 1.0, draw);
-        let folders = Vec::from_iter(carried.iter().map(|item| items.join(item)));
-        let report = Figure::load(&body)?.hold(&folders, &options, &folder.join(format!("{name}.glb")))?;
+        (options.clip, options.aim, options.draw) = (Some("idle".to_owned()), scene.aim, scene.draw);
+        let folders = Vec::from_iter(scene.items.iter().map(|item| items.join(item)));
+        let out = folder.join(scene.name).with_extension("glb");
+        let report = Figure::load(&folder.join(scene.body))?.hold(&folders, &options, &out)?;
         say(format!("Open {}", report.picture.display()));
     }
     Ok(())

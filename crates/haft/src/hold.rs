@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use haft_core::Side;
+use haft_core::{Side, StanceUse};
 use haft_forge::{Carried, Figure, HoldOptions, HoldReport};
 
 use crate::{Outcome, say};
@@ -35,6 +35,15 @@ pub struct Arguments {
     /// Draw the bow this far, from 0 to 1.
     #[arg(long, conflicts_with = "stow", value_name = "0..1", value_parser = |text: &str| within(text, 1.0))]
     draw: Option<f32>,
+    /// Aim what is held: degrees to the character's left, and up.
+    #[arg(long, conflicts_with = "stow", value_name = "YAW,PITCH", allow_hyphen_values = true, value_parser = aim)]
+    aim: Option<[f32; 2]>,
+    /// When Haft's stances take the arms from the clip.
+    #[arg(long, value_enum, default_value_t)]
+    stance: Stance,
+    /// Write the clip, or every clip, again with the hold in each frame.
+    #[arg(long, conflicts_with = "time")]
+    bake: bool,
     /// Print the offsets and gaps as JSON.
     #[arg(long)]
     json: bool,
@@ -44,6 +53,21 @@ pub struct Arguments {
 enum Hand {
     Right,
     Left,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Stance {
+    /// Unless the clip holds the item well, or is doing something with that arm.
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+fn aim(text: &str) -> Result<[f32; 2], String> {
+    let degrees = |text: &str, most: f32| text.trim().parse().ok().filter(|angle: &f32| angle.abs() <= most);
+    let both = text.split_once(',').and_then(|(yaw, pitch)| Some([degrees(yaw, 180.0)?, degrees(pitch, 90.0)?]));
+    both.ok_or("give a yaw from -180 to 180 and a pitch from -90 to 90, such as `--aim=25,-15`".to_owned())
 }
 
 fn within(text: &str, most: f32) -> Result<f32, String> {
@@ -57,6 +81,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     options.main = if arguments.left_handed { Side::Left } else { Side::Right };
     (options.clip, options.time) = (arguments.clip.clone(), arguments.time);
     (options.stow, options.draw) = (arguments.stow, arguments.draw);
+    (options.aim, options.bake) = (arguments.aim, arguments.bake);
+    options.stance = match arguments.stance {
+        Stance::Auto => StanceUse::Auto,
+        Stance::Always => StanceUse::Always,
+        Stance::Never => StanceUse::Never,
+    };
     let report = Figure::load(&arguments.rig)?.hold(&arguments.items, &options, &arguments.out)?;
     report.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.rig.display()));
     if arguments.json {

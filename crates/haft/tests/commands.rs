@@ -157,7 +157,7 @@ fn damaged_data_are_named_by_check_and_by_hold() {
         ("/grips", "[]", "no grip", false),
         ("/grips/0/axis", "[0, 0, 0]", "no axis", false),
         ("/grips/0/point", "[1e39, 0, 0]", "no place", false),
-        ("/kind", "\"bow\"", "its kind", false),
+        ("/kind", "\"bow\"", "the kind", false),
         ("/version", "2", "later Haft", false),
         ("/levels/0/mesh", "99", "levels of detail", true),
         ("/shapes/0/points", "[[0, 0, 0]]", "outside its shapes", true),
@@ -185,6 +185,56 @@ fn hold_shares_out_hands_and_slots_as_a_game_does() {
     assert!(haft(&folder, "hold hero.glb items/hammer --draw 1 --out posed.glb").2.contains("nothing is drawn"));
     let crowded = format!("hold hero.glb{} --out posed.glb", " items/hammer".repeat(7));
     assert!(haft(&folder, &crowded).2.contains("no free place for `hammer`"));
+}
+
+/// Where the item is in a file that `hold` wrote: in the file's own pose, or at a moment of one of its clips.
+fn gun_in(folder: &TempDir, clip: Option<(&str, f32)>) -> glam::Affine3A {
+    let posed = haft_io::Character::read(&folder.path().join("posed.glb")).unwrap();
+    let mut pose = posed.node_pose.clone();
+    if let Some((name, seconds)) = clip {
+        posed.clips.iter().find(|it| it.name == name).unwrap().sample(seconds, &mut pose);
+    }
+    let item = posed.joints.iter().position(|joint| joint.name == "hammer").unwrap();
+    haft_core::Joint::lineage(&posed.joints, item)
+        .fold(glam::Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below)
+}
+
+#[test]
+fn hold_aims_and_bakes_that_into_every_frame_of_every_clip() {
+    let folder = armoury();
+    assert!(haft(&folder, "build set/hammer.obj --kind gun --draft --force --out guns").0);
+    let hold = |flags: &str| haft(&folder, &format!("hold hero.glb guns/hammer --out posed.glb {flags}"));
+    let [yaw, pitch] = [-30_f32, 20.0].map(f32::to_radians);
+    let way = glam::vec3a(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+
+    assert!(hold("--aim=-30,20 --clip walk --time 0.4").0);
+    let still = gun_in(&folder, None);
+    assert!(still.z_axis.dot(way) > 0.9999);
+
+    assert!(hold("--aim -30,20 --bake").0);
+    assert!(gun_in(&folder, Some(("walk", 0.4))).abs_diff_eq(still, 2e-3));
+    for at in [("idle", 1.234), ("walk", 0.0), ("walk", 0.71), ("cast", 0.5)] {
+        assert!(gun_in(&folder, Some(at)).z_axis.dot(way) > 0.999, "{at:?}");
+    }
+    assert!(gun_in(&folder, Some(("walk", 0.0))).abs_diff_eq(gun_in(&folder, Some(("walk", 1.0))), 1e-3), "it loops");
+    let [before, after] =
+        ["hero.glb", "posed.glb"].map(|file| haft_io::Character::read(&folder.path().join(file)).unwrap());
+    let names = |character: &haft_io::Character| Vec::from_iter(character.clips.iter().map(|clip| clip.name.clone()));
+    assert_eq!(names(&before), names(&after));
+    let mut channels =
+        Vec::from_iter(after.clips[1].tracks.iter().map(|it| (it.bone, it.rotations.is_empty(), it.scales.is_empty())));
+    channels.sort();
+    assert!(channels.windows(2).all(|pair| pair[0] != pair[1]), "glTF allows a joint one channel of each kind");
+
+    for (flags, cause) in [
+        ("--aim=10", "give a yaw"),
+        ("--aim=0,91", "give a yaw"),
+        ("--aim=nan,0", "give a yaw"),
+        ("--bake --clip wlak", "`walk`"),
+    ] {
+        let (succeeded, _, said) = hold(flags);
+        assert!(!succeeded && said.contains(cause), "{said}");
+    }
 }
 
 #[test]

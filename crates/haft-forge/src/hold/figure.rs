@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use haft_core::{Rig, RigError, RigFile, Side};
+use haft_core::{Local, Rig, RigError, RigFile, Side};
 use haft_io::{Character, Clip};
 
 use crate::Error;
@@ -85,15 +85,21 @@ impl Figure {
         write(out, &self.character.to_glb().into_bytes())
     }
 
-    pub(super) fn clip(&self, name: &str) -> Result<&Clip, Error> {
-        let clips = &self.character.clips;
+    /// A clip's place among its clips.
+    pub(super) fn clip(&self, name: &str) -> Result<usize, Error> {
         // Blender puts the armature's name and a bar before each clip's.
-        let is_alike = |clip: &&Clip| clip.name.rsplit('|').next().is_some_and(|bare| bare.eq_ignore_ascii_case(name));
-        clips.iter().find(|clip| clip.name == name).or_else(|| clips.iter().find(is_alike)).ok_or_else(|| {
+        let is_alike = |own: &str| own.rsplit('|').next().is_some_and(|bare| bare.eq_ignore_ascii_case(name));
+        self.clips().position(|own| own == name).or_else(|| self.clips().position(is_alike)).ok_or_else(|| {
             let mend = most_like(name, self.clips())
                 .map_or("`haft rig` lists its clips".to_owned(), |it| format!("did you mean `{it}`?"));
             Error::new(&self.path, format!("it has no clip called `{name}`"), mend)
         })
+    }
+
+    pub(super) fn pose_in(&self, clip: &Clip, seconds: f32) -> Vec<Local> {
+        let mut pose = self.character.node_pose.clone();
+        clip.sample(seconds, &mut pose);
+        pose
     }
 
     /// Refuses a path that is one of the character's own files, or one of `others`.

@@ -1,5 +1,7 @@
 //! Puts built items on a character, and shows and measures the result.
 
+mod actor;
+mod baking;
 mod contact;
 mod figure;
 mod picture;
@@ -9,10 +11,12 @@ mod signature;
 use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Quat, Vec3};
-use haft_core::{Side, Slot};
-use haft_io::{Clip, Track};
+use haft_core::{Side, Slot, StanceUse};
+use haft_io::{Clip, Glb, Hung, Track};
 use serde::Serialize;
 
+use self::actor::Actor;
+use self::baking::Take;
 pub use self::contact::Contact;
 pub use self::figure::Figure;
 use self::figure::{check_is_glb, rig_error, write};
@@ -39,6 +43,12 @@ pub struct HoldOptions {
     pub stow: bool,
     /// How far a held bow is drawn, from 0 to 1.
     pub draw: Option<f32>,
+    /// Degrees from the way that the character faces in its reference pose: to its left, and up.
+    pub aim: Option<[f32; 2]>,
+    /// Whether stances or the clip have the arms.
+    pub stance: StanceUse,
+    /// Whether to write `clip`, or else every clip, again with the hold in each frame.
+    pub bake: bool,
 }
 
 /// What [`Figure::hold`] did.
@@ -79,22 +89,64 @@ impl Figure {
         let picture = out.with_extension("png");
         self.check_may_write(out, &picture, folders)?;
 
-        let posed = posing::pose(self, folders, options)?;
+        let actor = Actor::new(self, folders, options)?;
+        let clip = options.clip.as_deref().map(|name| self.clip(name)).transpose()?;
+        let baked = match clip {
+            _ if !options.bake => 0..0,
+            Some(clip) => clip..clip + 1,
+            None => 0..self.character.clips.len(),
+        };
+        if options.bake && baked.is_empty() {
+            return Err(Error::new(
+                &self.path,
+                "it has no clip to bake",
+                "add some with `haft rig CHARACTER CLIP_FILE --out`",
+            ));
+        }
+
+        let (posed, warnings) = self.pose(actor.clone(), folders, clip.or(baked.clone().next()), options)?;
         let motions = self.character.motions(&posed.pose);
         let report = HoldReport {
             items: posed.props.iter().map(|prop| self.carried(prop, &posed, &motions)).collect(),
             picture,
-            warnings: [self.warnings(), &posed.warnings].concat(),
+            warnings: [self.warnings(), &warnings].concat(),
         };
-        write(out, &self.posed_file(&posed))?;
-        write(&report.picture, &signature::signed_png(&picture::draw(self, &posed, &motions, &report)))?;
+        let (mut glb, hung) = self.with_props(&posed);
+        let mut strip = None;
+        for index in baked {
+            let clip = &self.character.clips[index];
+            let take = Take::new(self, actor.clone(), &posed, clip);
+            take.write(self, &mut glb, index, &hung);
+            strip.get_or_insert_with(|| picture::strip(self, &clip.name, &take));
+        }
+        if !options.bake {
+            self.freeze(&mut glb, &posed);
+        }
+        write(out, &glb.into_bytes())?;
+        let image = strip.unwrap_or_else(|| picture::draw(self, &posed, &motions, &report));
+        write(&report.picture, &signature::signed_png(&image))?;
         Ok(report)
     }
 
     /// How each hand sits on the item in a folder, with nothing written.
     pub fn contacts(&self, folder: &Path) -> Result<Vec<Contact>, Error> {
-        let posed = posing::pose(self, &[folder], &HoldOptions::default())?;
+        let options = HoldOptions::default();
+        let (posed, _) = self.pose(Actor::new(self, &[folder], &options)?, &[folder], None, &options)?;
         Ok(self.carried(&posed.props[0], &posed, &self.character.motions(&posed.pose)).contacts)
+    }
+
+    /// In one of its clips, or else in its reference pose. Also gives the warnings.
+    fn pose(
+        &self,
+        mut actor: Actor,
+        folders: &[impl AsRef<Path>],
+        clip: Option<usize>,
+        options: &HoldOptions,
+    ) -> Result<(Posed, Vec<String>), Error> {
+        let in_clip = |clip: usize| self.pose_in(&self.character.clips[clip], options.time);
+        let mut pose = clip.map_or_else(|| self.rig.reference_pose().to_vec(), in_clip);
+        actor.act(&mut pose, 0.0);
+        Ok((Posed::new(self, &actor, folders, pose)?, actor.warnings(options)))
     }
 
     fn check_may_write(&self, out: &Path, picture: &Path, folders: &[PathBuf]) -> Result<(), Error> {
@@ -108,7 +160,7 @@ impl Figure {
     }
 
     fn carried(&self, prop: &Prop, posed: &Posed, motions: &[Affine3A]) -> Carried {
-        let (scale, rotation, translation) = self.on_joint(prop, posed)[0].to_scale_rotation_translation();
+        let (scale, rotation, translation) = posed.on_joint(self, prop)[0].to_scale_rotation_translation();
         let hands = prop.hands.iter().filter_map(|&side| self.rig.hand(side).ok());
         let contact = |hand| {
             Contact::measure(&self.character, motions, hand, &prop.parts_at(prop.places[0]), self.rig.item_scale())
@@ -124,24 +176,24 @@ impl Figure {
         }
     }
 
-    /// Each of its places, in the space of the joint that it follows.
-    fn on_joint(&self, prop: &Prop, posed: &Posed) -> Vec<Affine3A> {
-        let joint_from_model = self.rig.model_from_joint(&posed.pose, prop.joint).inverse();
-        prop.places.iter().map(|&model_from_item| joint_from_model * model_from_item).collect()
+    /// The character's file with the props hung on it, and the nodes of each one's copies.
+    fn with_props(&self, posed: &Posed) -> (Glb, Vec<Vec<Hung>>) {
+        let mut glb = self.character.to_glb();
+        let hang = |prop: &Prop| {
+            glb.hang(&prop.name, &prop.model, prop.joint, &posed.on_joint(self, prop), &prop.bone_motions)
+        };
+        let hung = posed.props.iter().map(hang).collect();
+        (glb, hung)
     }
 
-    fn posed_file(&self, posed: &Posed) -> Vec<u8> {
-        let mut glb = self.character.to_glb();
+    /// Leaves the file's nodes in a pose, and adds the fingers as a clip.
+    fn freeze(&self, glb: &mut Glb, posed: &Posed) {
         let changed = posed.pose.iter().enumerate().filter(|&(joint, local)| *local != self.character.node_pose[joint]);
         changed.for_each(|(joint, &local)| glb.set_node(joint, local));
-        for prop in &posed.props {
-            glb.hang_item(&prop.name, &prop.model, prop.joint, &self.on_joint(prop, posed), &prop.bone_motions);
-        }
         let hands = posed.closed.iter().filter_map(|&side| self.rig.hand(side).ok());
         let key = |joint: usize| {
             Track::new(joint, vec![(0.0, posed.pose[joint].translation)], vec![(0.0, posed.pose[joint].rotation)])
         };
         glb.add_clip(&Clip::new(GRIP_CLIP, hands.flat_map(|hand| hand.joints().skip(1)).map(key).collect()));
-        glb.into_bytes()
     }
 }

@@ -1,9 +1,10 @@
-//! The picture of a character with its items: the whole figure, and each working hand close up.
+//! The picture of a character with its items: the whole figure and each working hand, or a strip of frames.
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use haft_core::{Hand, Joint};
-use haft_io::{Image, Material};
+use haft_io::{Image, Material, Model};
 
+use super::baking::Take;
 use super::posing::{Posed, Prop};
 use super::{Figure, HoldReport};
 use crate::picture::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
@@ -11,6 +12,14 @@ use crate::picture::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, pic
 const SHEET: [usize; 2] = [1600, 1040];
 const FIGURE: Frame = Frame::new(20.0, 20.0, 780.0, 1000.0);
 const HANDS: Frame = Frame::new(810.0, 20.0, 770.0, 1000.0);
+const WHOLE: Frame = Frame::new(20.0, 20.0, 1560.0, 1000.0);
+/// Pixels between views.
+const GAP: f32 = 10.0;
+/// With the radians by which each camera is round from the front, and looks down.
+const VIEWS: [(&str, [f32; 2]); 4] =
+    [("front", [0.35, 0.1]), ("side", [-1.57, 0.05]), ("back", [2.75, 0.12]), ("above", [0.0, 1.5])];
+/// As many as leave each figure wide enough to judge.
+const STRIP_FRAMES: usize = 6;
 /// In hand reaches: how much a close-up shows across.
 const CLOSE_UP: f32 = 2.3;
 /// Linear. A material darker or clearer than this would hide the very thing that the picture is for.
@@ -52,7 +61,10 @@ impl Subjects<'_> {
             prop.slot.is_none() && (holds(prop) || prop.hands.is_empty() || !self.posed.props.iter().any(holds))
         };
         for prop in self.posed.props.iter().filter(|prop| only.is_none_or(|hand| is_in(prop, hand))) {
-            model.append(prop.places.iter().flat_map(|&place| prop.parts_at(place)).collect(), prop.model.clone());
+            model.append(
+                prop.places.iter().flat_map(|&place| prop.parts_at(place)).collect(),
+                Model::clone(&prop.model),
+            );
         }
         Scene::new(model, false)
     }
@@ -63,19 +75,17 @@ pub fn draw(figure: &Figure, posed: &Posed, motions: &[Affine3A], report: &HoldR
     let scene = subjects.scene(None);
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
 
-    let body = figure.rig.torso().map_or(Mat3::IDENTITY, |torso| torso.model_from_body.matrix3.into());
     let hands: Vec<_> = posed.closed.iter().filter_map(|&side| figure.rig.hand(side).ok()).collect();
-    let turns = [(FIGURE, [("front", -0.5), ("back", 2.75)]), (HANDS, [("right", -1.57), ("left", 1.57)])];
-    for (frame, turns) in turns.into_iter().take(if hands.is_empty() { 2 } else { 1 }) {
-        let view = |axis: usize, index: usize| {
-            let camera = body * Mat3::from_rotation_y(turns[index].1) * Mat3::from_rotation_x(-0.12);
-            fitted(frame.part(axis, index, 2, 10.0), camera, scene.source.shape.positions.iter().copied())
+    for (index, (name, turn)) in VIEWS.into_iter().enumerate() {
+        let frame = match hands.is_empty() {
+            true => WHOLE.part(0, index, VIEWS.len(), GAP),
+            false => FIGURE.part(0, index % 2, 2, GAP).part(1, index / 2, 2, GAP),
         };
-        let axis = usize::from(view(1, 0).pixels_per_metre > view(0, 0).pixels_per_metre);
-        (0..2).for_each(|index| picture(&mut canvas, &scene, &view(axis, index), turns[index].0));
+        let view = fitted(frame, camera(figure, turn), scene.source.shape.positions.iter().copied());
+        picture(&mut canvas, &scene, &view, name);
     }
     for (index, &hand) in hands.iter().enumerate() {
-        let (frame, side) = (HANDS.part(1, index, hands.len(), 10.0), hand.side());
+        let (frame, side) = (HANDS.part(1, index, hands.len(), GAP), hand.side());
         close_ups(&mut canvas, Frame { size: frame.size - Vec2::Y * 26.0, ..frame }, &subjects, hand, 2 / hands.len());
         let contact = report.items.iter().flat_map(|item| &item.contacts).find(|contact| contact.hand == side);
         if let Some(contact) = contact {
@@ -89,6 +99,35 @@ pub fn draw(figure: &Figure, posed: &Posed, motions: &[Affine3A], report: &HoldR
         }
     }
     canvas.into_image()
+}
+
+/// A few frames through a baked clip, each from two sides.
+pub fn strip(figure: &Figure, clip: &str, take: &Take) -> Image {
+    let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
+    let scene_at = |index: usize| {
+        let (seconds, posed) = &take.frames[index * (take.frames.len() - 1) / (STRIP_FRAMES - 1)];
+        (seconds, Subjects { figure, posed, motions: &figure.character.motions(&posed.pose) }.scene(None))
+    };
+    let scenes = Vec::from_iter((0..STRIP_FRAMES).map(scene_at));
+    for (row, (_, turn)) in [VIEWS[0], VIEWS[1]].into_iter().enumerate() {
+        let frame = |index: usize| WHOLE.part(1, row, 2, GAP).part(0, index, STRIP_FRAMES, GAP);
+        // All are at one scale, and each follows the character as it travels.
+        let fit = |(index, (_, scene)): (usize, &(_, Scene))| {
+            fitted(frame(index), camera(figure, turn), scene.source.shape.positions.iter().copied())
+        };
+        let views = Vec::from_iter(scenes.iter().enumerate().map(fit));
+        let pixels_per_metre = views.iter().map(|view| view.pixels_per_metre).fold(f32::MAX, f32::min);
+        for ((seconds, scene), view) in scenes.iter().zip(views) {
+            picture(&mut canvas, scene, &View { pixels_per_metre, ..view }, &format!("{clip} {seconds:.2} s"));
+        }
+    }
+    canvas.into_image()
+}
+
+/// `turn` is one of the [`VIEWS`].
+fn camera(figure: &Figure, [round, down]: [f32; 2]) -> Mat3 {
+    let [_, up, forward] = Vec3::AXES.map(|axis| figure.rig.facing().transform_vector3(axis));
+    Mat3::from_cols(up.cross(forward), up, forward) * Mat3::from_rotation_y(round) * Mat3::from_rotation_x(-down)
 }
 
 fn close_ups(canvas: &mut Canvas, frame: Frame, subjects: &Subjects, hand: &Hand, rows: usize) {
@@ -106,7 +145,7 @@ fn close_ups(canvas: &mut Canvas, frame: Frame, subjects: &Subjects, hand: &Hand
     for (index, (name, from)) in views.into_iter().enumerate().take(2 * rows) {
         let towards = palm.transform_vector3(from * Vec3::new(side.sign(), 1.0, 1.0)).normalize();
         let up = thumbwards.reject_from_normalized(towards).normalize();
-        let frame = frame.part(0, index % 2, 2, 10.0).part(1, index / 2, rows, 10.0);
+        let frame = frame.part(0, index % 2, 2, GAP).part(1, index / 2, rows, GAP);
         let view = View {
             frame,
             centre,

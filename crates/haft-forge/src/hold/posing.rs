@@ -1,98 +1,69 @@
-//! Poses a character as a game would, and loads what then shows.
+//! A character in one pose, with the models of all that then shows.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::Affine3A;
-use haft_core::{Detail, Item, ItemId, Library, Loadout, Local, Place, Role, Side, Slot, Update, Wielder, Work};
+use haft_core::{Item, ItemId, Local, PropId, Side, Slot, Update};
 use haft_io::{Model, Part};
 
-use super::{Figure, HoldOptions, rig_error};
+use super::actor::{Actor, ids};
+use super::{Figure, rig_error};
 use crate::Error;
-use crate::set::{in_folder, load_item};
+use crate::set::in_folder;
 
 /// A character and its items, posed.
+#[derive(Clone)]
 pub struct Posed {
     pub pose: Vec<Local>,
     pub props: Vec<Prop>,
     /// The hands whose fingers were solved.
     pub closed: Vec<Side>,
-    pub warnings: Vec<String>,
 }
 
 /// An item, or one of its kit, and where it shows.
+#[derive(Clone)]
 pub struct Prop {
     pub name: String,
-    pub model: Model,
+    pub model: Arc<Model>,
     pub joint: usize,
-    /// From the item to the model. Arrows in a quiver have several.
+    /// One for each copy. Arrows in a quiver have several.
+    ids: Vec<PropId>,
+    /// From each copy to the model.
     pub places: Vec<Affine3A>,
     pub bone_motions: Vec<Affine3A>,
     pub slot: Option<Slot>,
     pub hands: Vec<Side>,
 }
 
-pub fn pose(figure: &Figure, folders: &[impl AsRef<Path>], options: &HoldOptions) -> Result<Posed, Error> {
-    let items = folders.iter().map(|folder| load_item(folder.as_ref())).collect::<Result<Vec<_>, _>>()?;
-    if let Some(side) = options.hand {
-        figure.rig.hand(side).map_err(|error| rig_error(&figure.path, error))?;
-    }
-    let mut wielder = arm(figure, &items, options);
-    let mut pose = figure.rig.reference_pose().to_vec();
-    match &options.clip {
-        Some(name) => {
-            pose.clone_from(&figure.character.node_pose);
-            figure.clip(name)?.sample(options.time, &mut pose);
+impl Posed {
+    /// `pose` is the last that the actor armed.
+    pub fn new(figure: &Figure, actor: &Actor, folders: &[impl AsRef<Path>], pose: Vec<Local>) -> Result<Self, Error> {
+        let update = actor.latest();
+        let closed = Side::BOTH.into_iter().filter(|&side| update.is_closed(side)).collect();
+        let mut posed = Self { pose: Vec::new(), props: Vec::new(), closed };
+        for ((item, folder), id) in actor.items.iter().zip(folders).zip(ids()) {
+            update.item(id).and_then(|prop| update.bearing(prop.id)).ok_or_else(|| no_place(figure, item))?;
+            posed.props.extend(props(update, id, folder.as_ref())?);
         }
-        None => wielder.take_stance(&mut pose),
+        Ok(posed.moved(pose, update))
     }
-    let update = wielder.update(|joint| pose[joint], 0.0, Detail::FULL);
-    update.apply(&mut pose);
 
-    let closed = Side::BOTH.into_iter().filter(|&side| update.is_closed(side)).collect();
-    let mut posed = Posed { pose, props: Vec::new(), closed, warnings: Vec::new() };
-    for ((item, folder), id) in items.iter().zip(folders).zip(ids()) {
-        let Some(bearing) = update.item(id).and_then(|prop| update.bearing(prop.id)) else {
-            return Err(no_place(figure, item));
-        };
-        posed.props.extend(props(update, id, folder.as_ref())?);
-        if item.grips.len() > 1 && bearing.hand.is_some() && posed.closed.len() < 2 {
-            posed.warnings.push(format!("no other hand reaches the second grip of `{}` in this pose", item.name));
+    /// The same props in another of the actor's poses.
+    pub fn moved(mut self, pose: Vec<Local>, update: Update) -> Self {
+        for prop in &mut self.props {
+            let copies = Vec::from_iter(prop.ids.iter().filter_map(|&id| update.prop(id)));
+            prop.places = copies.iter().map(|copy| copy.transform.to_affine()).collect();
+            prop.bone_motions = copies[0].bones.iter().map(|motion| motion.to_affine()).collect();
         }
+        Self { pose, ..self }
     }
-    if options.draw.is_some() && !update.is_string_held() {
-        posed.warnings.push("nothing is drawn, since that takes a bow and two hands".to_owned());
-    }
-    Ok(posed)
-}
 
-/// Of the items, in the order that they were given.
-fn ids() -> impl Iterator<Item = ItemId> {
-    (0..).map(ItemId)
-}
-
-fn arm(figure: &Figure, items: &[Item], options: &HoldOptions) -> Wielder {
-    let (mut library, mut loadout) = (Library::default(), Loadout::default());
-    // The hand that is named for the first item says which hand is dominant.
-    loadout.main = options.hand.zip(items.first()).map_or(options.main, |(hand, item)| {
-        if item.kind.habits().hand == Some(Role::Off) { hand.other() } else { hand }
-    });
-    (loadout.action.is_string_held, loadout.action.draw_share) = (options.draw.is_some(), options.draw);
-    let drawn_bow = options.draw.and(items.iter().position(|item| item.bow.is_some()));
-    for ((index, item), id) in items.iter().enumerate().zip(ids()) {
-        let place = match options.hand {
-            _ if options.stow || drawn_bow.is_some_and(|bow| bow != index) => Place::Stowed,
-            Some(side) if index == 0 => Place::In(side),
-            _ => Place::Drawn,
-        };
-        // Two folders may hold items of one name.
-        let name = index.to_string();
-        library.add_item(&name, item);
-        loadout.items.push(haft_core::Carried::new(id, name, place));
+    /// Each of a prop's places, in the space of the joint that it follows.
+    pub fn on_joint(&self, figure: &Figure, prop: &Prop) -> Vec<Affine3A> {
+        let joint_from_model = figure.rig.model_from_joint(&self.pose, prop.joint).inverse();
+        prop.places.iter().map(|&model_from_item| joint_from_model * model_from_item).collect()
     }
-    let mut wielder = Wielder::new(figure.rig.clone());
-    wielder.equip(&loadout, &library);
-    library.take_work().into_iter().for_each(Work::run);
-    wielder
 }
 
 fn no_place(figure: &Figure, item: &Item) -> Error {
@@ -109,17 +80,18 @@ fn props(update: Update, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Erro
     // An item's model already has its parts.
     for prop in update.props().iter().filter(|prop| prop.owner == owner && prop.part.is_none()) {
         let Some(bearing) = update.bearing(prop.id) else { continue };
-        let (place, name) = (prop.transform.to_affine(), prop.item.name.clone());
+        let name = prop.item.name.clone();
         if let Some(copy) = props.iter_mut().find(|it| it.name == name && it.slot == bearing.slot) {
-            copy.places.push(place);
+            copy.ids.push(prop.id);
             continue;
         }
         props.push(Prop {
             name,
-            model: load_model(&prop.item, folder)?,
+            model: load_model(&prop.item, folder)?.into(),
             joint: bearing.joint,
-            places: vec![place],
-            bone_motions: prop.bones.iter().map(|motion| motion.to_affine()).collect(),
+            ids: vec![prop.id],
+            places: Vec::new(),
+            bone_motions: Vec::new(),
             slot: bearing.slot,
             hands: bearing.hand.into_iter().chain(bearing.second_hand).collect(),
         });

@@ -1,11 +1,11 @@
-//! Changes to a GLB that was read rather than made: its data gathered, its nodes posed, and items hung on it.
+//! Changes to a GLB that was read rather than made: its data gathered, its nodes posed, items hung on it, and its clips keyed.
 
 use glam::Affine3A;
 use haft_core::Local;
 use serde_json::{Value, json};
 
-use super::write::{Glb, node};
-use crate::Model;
+use super::write::{Glb, bone_locals, node};
+use crate::{Model, Track};
 
 impl Glb {
     /// Takes over a document. Its buffer views must then be adopted, in order.
@@ -65,20 +65,84 @@ impl Glb {
     ///
     /// `motions` take each of its bones, if it has any, from rest to the pose that it is to be saved in.
     pub fn hang_item(&mut self, name: &str, model: &Model, parent: usize, places: &[Affine3A], motions: &[Affine3A]) {
+        self.hang(name, model, parent, places, motions);
+    }
+
+    /// As [`Glb::hang_item`], and gives the nodes of each copy, for a clip to move.
+    pub fn hang(
+        &mut self,
+        name: &str,
+        model: &Model,
+        parent: usize,
+        places: &[Affine3A],
+        motions: &[Affine3A],
+    ) -> Vec<Hung> {
         let (first_material, first_image) = (self.count("materials"), self.count("textures"));
         self.add_looks(model, first_image);
         let mesh = self.add_mesh_of(name, &model.parts, first_material);
-        for &parent_from_item in places {
+        let hang_at = |&parent_from_item: &Affine3A| {
             let mut holder = node(name, Local::from_affine(parent_from_item));
             holder["extras"] = json!({ "haft_item": name });
             let holder = self.add_node(holder, Some(parent));
+            let hung = Hung { holder, first_bone: self.count("nodes") };
             let mut shown = json!({ "name": format!("{name}.mesh"), "mesh": mesh });
             if !model.bones.is_empty() {
                 shown["skin"] = self.add_bones(model, motions, Some(holder)).into();
             }
             self.add_node(shown, Some(holder));
-        }
+            hung
+        };
+        places.iter().map(hang_at).collect()
     }
+
+    /// Lays tracks over one of the file's clips, which is given by its place among them. Whatever they do not key, such
+    /// as a face's morphs, keeps its own keys.
+    pub fn overlay_clip(&mut self, clip: usize, tracks: &[Track]) {
+        let Some(mut animation) = self.document["animations"].get_mut(clip).map(Value::take) else { return };
+        let is_replaced = |channel: &Value| {
+            tracks.iter().filter(|track| channel["target"]["node"] == track.bone).any(|track| {
+                match channel["target"]["path"].as_str() {
+                    Some("translation") => !track.translations.is_empty(),
+                    Some("rotation") => !track.rotations.is_empty(),
+                    Some("scale") => !track.scales.is_empty(),
+                    _ => false,
+                }
+            })
+        };
+        animation["channels"].as_array_mut().into_iter().for_each(|channels| channels.retain(|it| !is_replaced(it)));
+        drop_unused_samplers(&mut animation);
+        self.add_channels(&mut animation, tracks);
+        self.document["animations"][clip] = animation;
+    }
+}
+
+/// The nodes of one copy of an item in a [`Glb`].
+#[derive(Clone, Copy, Debug)]
+pub struct Hung {
+    holder: usize,
+    first_bone: usize,
+}
+
+impl Hung {
+    /// Each of its nodes in its parent's space, where the item is at a place and its bones have some motions.
+    pub fn pose<'a>(
+        self,
+        model: &'a Model,
+        place: Affine3A,
+        motions: &'a [Affine3A],
+    ) -> impl Iterator<Item = (usize, Local)> + 'a {
+        std::iter::once((self.holder, Local::from_affine(place)))
+            .chain((self.first_bone..).zip(bone_locals(model, motions)))
+    }
+}
+
+fn drop_unused_samplers(animation: &mut Value) {
+    let (before, mut kept) = (animation["samplers"].take(), Vec::new());
+    for channel in animation["channels"].as_array_mut().into_iter().flatten() {
+        let sampler = std::mem::replace(&mut channel["sampler"], kept.len().into());
+        kept.push(before[sampler.as_u64().unwrap_or_default() as usize].clone());
+    }
+    animation["samplers"] = kept.into();
 }
 
 fn is_meshopt(extension: &str) -> bool {

@@ -13,6 +13,7 @@ use std::io;
 use draco_gltf::{DracoDecodeOptions, ExtensionRegistry, GltfError, ResourceLimits, ValidationProfile};
 use percent_encoding::percent_decode_str;
 
+pub use self::amend::Hung;
 use self::document::Document;
 pub use self::write::Glb;
 use crate::error::Fault;

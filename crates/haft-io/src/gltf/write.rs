@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::document::CLAMP_TO_EDGE;
-use crate::{Alpha, Clip, Image, Map, Material, Model, Part, Wrap};
+use crate::{Alpha, Clip, Image, Map, Material, Model, Part, Track, Wrap};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -86,11 +86,7 @@ impl Glb {
     /// Adds an animation, whose tracks name the file's nodes. One that moves nothing is left out.
     pub fn add_clip(&mut self, clip: &Clip) {
         let mut animation = json!({ "name": clip.name });
-        for track in &clip.tracks {
-            self.add_channel(&mut animation, track.bone, "translation", "VEC3", &track.translations);
-            self.add_channel(&mut animation, track.bone, "rotation", "VEC4", &track.rotations);
-            self.add_channel(&mut animation, track.bone, "scale", "VEC3", &track.scales);
-        }
+        self.add_channels(&mut animation, &clip.tracks);
         if animation.get("channels").is_some() {
             self.push("animations", animation);
         }
@@ -176,6 +172,14 @@ impl Glb {
         json!({ "attributes": attributes, "indices": indices, "material": first_material + part.material })
     }
 
+    pub(super) fn add_channels(&mut self, animation: &mut Value, tracks: &[Track]) {
+        for track in tracks {
+            self.add_channel(animation, track.bone, "translation", "VEC3", &track.translations);
+            self.add_channel(animation, track.bone, "rotation", "VEC4", &track.rotations);
+            self.add_channel(animation, track.bone, "scale", "VEC3", &track.scales);
+        }
+    }
+
     fn add_channel<T: NoUninit>(
         &mut self,
         animation: &mut Value,
@@ -250,10 +254,8 @@ impl Glb {
     /// Adds a node for each bone, moved by its motion if it has one, and returns their skin. Parents must come first.
     pub(super) fn add_bones(&mut self, model: &Model, motions: &[Affine3A], holder: Option<usize>) -> usize {
         let first = self.count("nodes");
-        let posed = |bone: usize| motions.get(bone).copied().unwrap_or_default() * model.bones[bone].model_from_bone;
         let mut joints = Vec::new();
-        for (index, bone) in model.bones.iter().enumerate() {
-            let local = Local::from_affine(bone.parent.map_or(Affine3A::IDENTITY, posed).inverse() * posed(index));
+        for (bone, local) in model.bones.iter().zip(bone_locals(model, motions)) {
             let node = self.add_joint(&bone.name, local, bone.parent.map(|parent| first + parent).or(holder));
             joints.push((node, Mat4::from(bone.model_from_bone.inverse())));
         }
@@ -265,6 +267,13 @@ impl Glb {
         let inverses = self.add_accessor(&inverses, "MAT4", FLOAT, None);
         self.push("skins", json!({ "joints": nodes, "inverseBindMatrices": inverses }))
     }
+}
+
+/// Each bone in its parent's space, moved by its motion if it has one.
+pub(super) fn bone_locals<'a>(model: &'a Model, motions: &'a [Affine3A]) -> impl Iterator<Item = Local> + 'a {
+    let posed = |bone: usize| motions.get(bone).copied().unwrap_or_default() * model.bones[bone].model_from_bone;
+    let parents = model.bones.iter().map(move |bone| bone.parent.map_or(Affine3A::IDENTITY, posed));
+    parents.enumerate().map(move |(bone, parent)| Local::from_affine(parent.inverse() * posed(bone)))
 }
 
 pub(super) fn node(name: &str, Local { translation, rotation, scale }: Local) -> Value {
