@@ -20,10 +20,10 @@ fn main() -> AppExit {
 }
 
 fn spawn(mut commands: Commands, character: Res<stage::Character>, assets: Res<AssetServer>) {
-    let weapons = ["sword", "axe", "staff", "bow", "pistol", "tome", "sword"];
+    let weapons = ["sword", "axe", "staff", "bow", "pistol", "tome", "rifle", "halberd"];
     for index in 0..RANKS * FILES {
         let (rank, file) = ((index / FILES) as f32, (index % FILES) as f32 - FILES as f32 / 2.0);
-        let mut carrying = Carrying::default().with(weapons[index % 7], Place::Drawn);
+        let mut carrying = Carrying::default().with(weapons[index % weapons.len()], Place::Drawn);
         carrying.left_handed = index % 9 == 0;
         let place = Transform::from_xyz(1.4 * file + 0.7 * (rank % 2.0), 0.0, -1.8 * rank);
         commands.spawn((character.at(place, &assets), Play::Loop(&["walk"]), carrying));

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use bevy_haft::{Carrying, HaftPlugin, Place};
 
 fn main() -> AppExit {
-    stage::app("1 sword, 2 axe, 3 staff, 4 tome, 5 pistol, 6 bow, 7 sword and axe, 0 nothing, H change hands")
+    stage::app("1 sword, 2 axe, 3 staff, 4 tome, 5 pistol, 6 bow, 7 sword and shield, 8 rifle, 9 halberd, 0 nothing, H change hands")
         .add_plugins(HaftPlugin::with_catalogue("items/catalogue.json"))
         .add_systems(Startup, spawn)
         .add_systems(Update, choose)
@@ -31,7 +31,9 @@ fn choose(keys: Res<ButtonInput<KeyCode>>, mut carrying: Single<&mut Carrying>) 
             KeyCode::Digit4 => &["tome"],
             KeyCode::Digit5 => &["pistol"],
             KeyCode::Digit6 => &["bow"],
-            KeyCode::Digit7 => &["sword", "axe"],
+            KeyCode::Digit7 => &["sword", "shield"],
+            KeyCode::Digit8 => &["rifle"],
+            KeyCode::Digit9 => &["halberd"],
             other => {
                 carrying.left_handed ^= *other == KeyCode::KeyH;
                 continue;

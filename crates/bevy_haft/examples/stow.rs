@@ -8,16 +8,17 @@ use bevy::prelude::*;
 use bevy_haft::{Carrying, HaftPlugin, Place};
 use stage::Play;
 
-const ITEMS: [(KeyCode, &str); 5] = [
+const ITEMS: [(KeyCode, &str); 6] = [
     (KeyCode::Digit1, "sword"),
     (KeyCode::Digit2, "bow"),
     (KeyCode::Digit3, "staff"),
     (KeyCode::Digit4, "tome"),
     (KeyCode::Digit5, "pistol"),
+    (KeyCode::Digit6, "shield"),
 ];
 
 fn main() -> AppExit {
-    stage::app("1 to 5 draw or stow, S swim, P make room for a pack")
+    stage::app("1 to 6 draw or stow, S swim, P make room for a pack")
         .add_plugins(HaftPlugin::with_catalogue("items/catalogue.json"))
         .add_systems(Startup, spawn)
         .add_systems(Update, control)

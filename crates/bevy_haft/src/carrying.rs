@@ -31,6 +31,12 @@ pub struct Carrying {
     pub casting: bool,
     /// Metres by which something worn, such as a glider pack, stands off the back. What is slung there gives way.
     pub worn_depth: f32,
+    /// Raises what is in hand and points it there. `None` carries it.
+    #[reflect(default)]
+    pub aim: Option<Aim>,
+    /// Whether Haft's stances or the clip have the arms.
+    #[reflect(default)]
+    pub stance: StanceUse,
     /// Kept so that no id is given twice.
     #[reflect(default)]
     last_id: u32,
@@ -39,7 +45,7 @@ pub struct Carrying {
 /// Ids say which item is which, not what is carried, and so are not compared.
 impl PartialEq for Carrying {
     fn eq(&self, other: &Self) -> bool {
-        let state = |it: &Self| (it.left_handed, it.string_held, it.casting, it.worn_depth);
+        let state = |it: &Self| (it.left_handed, it.string_held, it.casting, it.worn_depth, it.aim, it.stance);
         self.items == other.items && state(self) == state(other)
     }
 }
@@ -86,6 +92,33 @@ pub enum Place {
     RightHand,
     /// In the left hand, whatever its kind.
     LeftHand,
+}
+
+/// What a character aims at, in the world. Its trunk, its head and its arms turn, as far as they can; its feet do not.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Aim {
+    /// A direction, of any length.
+    Along(Vec3),
+    /// A point.
+    At(Vec3),
+}
+
+/// Whether Haft's stances or the clip hold what is in hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, Serialize, Deserialize)]
+#[reflect(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StanceUse {
+    /// A clip that holds the item well, or is doing something with that arm, is left alone.
+    #[default]
+    Auto,
+    /// The stance, whatever the clip does.
+    Always,
+    /// The clip. Items also pass between the body and the hand with no reach, as suits a game's own clips for that.
+    Never,
 }
 
 impl Carrying {

@@ -16,6 +16,8 @@
 //! | To | Use | Feature |
 //! |---|---|---|
 //! | Say what a character carries, and replicate that | [`Carrying`] | none |
+//! | Aim with the whole body | [`Carrying::aim`] | none |
+//! | Change how an item is carried or aimed | [`Armoury::set_stance`] | `held` |
 //! | Find a socket, the casting hand or the loosed arrow | [`Gear`] | `held` |
 //! | Play a sound as an item is drawn, stowed, nocked or loosed | [`GearEvent`] | `held` |
 //! | Show an item that nobody carries | [`ItemModel`] | `held` |
@@ -36,7 +38,7 @@ mod viewmodel;
 
 use bevy::prelude::*;
 
-pub use self::carrying::{Carried, Carrying, Place};
+pub use self::carrying::{Aim, Carried, Carrying, Place, StanceUse};
 #[cfg(feature = "held")]
 pub use self::held::{Armoury, Arrow, Gear, GearEvent, ItemModel, UnreadableRig};
 #[cfg(feature = "viewmodel")]
@@ -46,7 +48,7 @@ pub use self::viewmodel::{
 };
 #[cfg(feature = "viewmodel")]
 pub use haft_core::viewmodel::{Placement, ViewmodelPose};
-pub use haft_core::{Happened, ItemId, Side};
+pub use haft_core::{Gaze, Happened, ItemId, ItemPoint, Landmark, Occasion, Side, Stance, Style};
 
 /// The name of the node that a viewmodel aims by. Haft's guns have it, and any model may.
 #[cfg(any(feature = "held", feature = "viewmodel"))]
@@ -122,9 +124,9 @@ impl Plugin for HaftPlugin {
 pub enum HaftSystems {
     /// Finds rigs, loads items, and chooses their levels of detail. It comes before animation.
     Equip,
-    /// After animation: steadies staffs, brings second hands to their grips, draws bows, and places items and arrows.
+    /// After animation: works out stances, aim, draws and shots, and places items and arrows.
     Arms,
-    /// Closes fingers on what they hold.
+    /// Writes the joints: the trunk and the arms, and the fingers that close on what they hold.
     Fingers,
     /// Aims, bobs, sways and recoils viewmodels.
     Viewmodel,
@@ -132,5 +134,5 @@ pub enum HaftSystems {
 
 /// The manual's snippets, compiled as tests.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/bevy.md"), include_str!("../../../docs/viewmodel.md"))]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/bevy.md"), include_str!("../../../docs/stances.md"), include_str!("../../../docs/viewmodel.md"))]
 struct Manual;

@@ -11,6 +11,8 @@ pub struct Studio {
     pub item: usize,
     pub selected: Selected,
     pub holding: Holding,
+    /// Degrees to the character's left and up, while it is aiming.
+    pub aim: Vec2,
     /// `None` picks one to suit the item.
     pub clip: Option<String>,
     pub clip_time: f32,
@@ -41,6 +43,7 @@ pub enum Selected {
 pub enum Holding {
     #[default]
     Held,
+    Aimed,
     Stowed,
     Drawn,
 }

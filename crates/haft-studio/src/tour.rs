@@ -6,7 +6,6 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, save_to_disk};
 use bevy::time::TimeUpdateStrategy;
-use haft_core::Kind;
 
 use crate::editing::Workspace;
 use crate::play::Player;
@@ -16,20 +15,21 @@ use crate::workshop::Workshop;
 /// The clock is the tour's own, so that its pictures are alike on any machine.
 const TICK: Duration = Duration::from_millis(125);
 /// Enough for models to load, hands to close and a bow to be drawn.
-const FRAMES_A_SCENE: u32 = 16;
+const FRAMES_A_SCENE: u32 = 28;
 
 struct Stop {
     file: &'static str,
-    kind: Kind,
+    /// Of the sample set.
+    item: &'static str,
     /// Whether it is played, and if so whether in first person.
     first_person: Option<bool>,
-    is_button_held: bool,
+    button: Option<MouseButton>,
 }
 
 const STOPS: [Stop; 3] = [
-    Stop { file: "studio_editing.jpg", kind: Kind::Blade, first_person: None, is_button_held: false },
-    Stop { file: "studio_third_person.jpg", kind: Kind::Bow, first_person: Some(false), is_button_held: true },
-    Stop { file: "studio_first_person.jpg", kind: Kind::Staff, first_person: Some(true), is_button_held: false },
+    Stop { file: "studio_editing.jpg", item: "halberd", first_person: None, button: None },
+    Stop { file: "studio_third_person.jpg", item: "bow", first_person: Some(false), button: Some(MouseButton::Left) },
+    Stop { file: "studio_first_person.jpg", item: "rifle", first_person: Some(true), button: None },
 ];
 
 #[derive(Resource)]
@@ -60,15 +60,15 @@ fn advance(
         exit.write(AppExit::Success);
         return Ok(());
     };
-    (studio.item, studio.is_playing) = (workspace.first_of(stop.kind).unwrap_or(0), stop.first_person.is_some());
+    studio.item = workspace.entries.iter().position(|entry| entry.name == stop.item).unwrap_or(0);
+    studio.is_playing = stop.first_person.is_some();
     studio.orbit = Orbit { distance: if studio.is_playing { 2.4 } else { 1.9 }, pan: Vec3::Y * 0.2, ..studio.orbit };
     if let Some((mut player, is_first_person)) = player.zip(stop.first_person) {
         (player.is_first_person, player.feet.z) = (is_first_person, 2.0);
     }
-    if stop.is_button_held {
-        buttons.press(MouseButton::Left)
-    } else {
-        buttons.release(MouseButton::Left)
+    match stop.button {
+        Some(button) => buttons.press(button),
+        None => buttons.release_all(),
     }
     // Only the frames that are kept need to look their best.
     let is_kept = tour.frame % FRAMES_A_SCENE >= FRAMES_A_SCENE - 4;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::app::AnimationSystems;
 use bevy::prelude::*;
-use bevy_haft::{Carrying, HaftSystems, Place};
+use bevy_haft::{Aim, Carrying, HaftSystems, Place};
 
 use crate::game::Game;
 use crate::median;
@@ -16,6 +16,9 @@ const SPACING: f32 = 1.5;
 
 /// An item to draw, and a clip to play.
 type Role = (&'static str, &'static str);
+
+/// The one item that is aimed, and where.
+const SHOULDERED: (Role, Aim) = (("rifle", "walk"), Aim::At(Vec3::new(20.0, 10.0, 200.0)));
 
 const MIXED: [Role; 6] =
     [("sword", "swing"), ("axe", "walk"), ("staff", "cast"), ("pistol", "aim"), ("tome", "idle"), ("bow", "draw")];
@@ -58,6 +61,7 @@ pub fn measure() {
         ("walking, each with one of six items drawn", &MIXED.map(|(item, _)| (item, "walk"))[..], &[][..]),
         ("each using one of them, with a sword stowed", &MIXED, &["sword"]),
         ("all drawing bows, with a sword stowed", &MIXED[5..], &["sword"]),
+        ("walking, all aiming rifles from the shoulder, with a sword stowed", &[SHOULDERED.0], &["sword"]),
     ] {
         let mut game = muster(CROWD, roles, stowed);
         report(&format!("{CROWD} characters, {title}"), times(&mut game, |game| game.tick(200)));
@@ -91,6 +95,7 @@ fn muster(count: usize, roles: &[Role], stowed: &[&str]) -> Game {
         let drawn = Carrying::default().with(item, Place::Drawn);
         let mut carrying = stowed.iter().fold(drawn, |carrying, &item| carrying.with(item, Place::Stowed));
         (carrying.string_held, carrying.casting) = (clip == "draw", clip == "cast");
+        carrying.aim = ((item, clip) == SHOULDERED.0).then_some(SHOULDERED.1);
         let place = Transform::from_xyz(SPACING * (index % side) as f32, 0.0, SPACING * (index / side) as f32);
         let character = (game.scene("human.glb"), carrying, place);
         (game.spawn(character), clip)

@@ -9,7 +9,7 @@ use super::armoury::Armoury;
 use super::driven::{DrivenJoint, DrivenProp};
 use super::model::{IsPart, ItemModel, Model};
 use crate::derived::Fresh;
-use crate::{Carrying, Place};
+use crate::{Aim, Carrying, Place, StanceUse};
 
 /// A character whose anatomy is known.
 #[derive(Component)]
@@ -69,6 +69,7 @@ impl Wardrobe {
         *main = if carrying.left_handed { Side::Left } else { Side::Right };
         (action.is_string_held, action.is_casting) = (carrying.string_held, carrying.casting);
         action.worn_depth = carrying.worn_depth;
+        (action.aim, action.stance) = (carrying.aim.map(aim_of), stance_of(carrying.stance));
         let wanted = || carrying.items.iter().map(|item| (item.id(), item.name.as_str(), place_of(item.place)));
         if !items.iter().map(|item| (item.id, item.name.as_str(), item.place)).eq(wanted()) {
             *items = wanted().map(|(id, name, place)| haft_core::Carried::new(id, name, place)).collect();
@@ -82,6 +83,21 @@ fn place_of(place: Place) -> haft_core::Place {
         Place::Drawn => haft_core::Place::Drawn,
         Place::RightHand => haft_core::Place::In(Side::Right),
         Place::LeftHand => haft_core::Place::In(Side::Left),
+    }
+}
+
+fn aim_of(aim: Aim) -> haft_core::Aim {
+    match aim {
+        Aim::Along(way) => haft_core::Aim::Along(way),
+        Aim::At(point) => haft_core::Aim::At(point),
+    }
+}
+
+fn stance_of(stance: StanceUse) -> haft_core::StanceUse {
+    match stance {
+        StanceUse::Auto => haft_core::StanceUse::Auto,
+        StanceUse::Always => haft_core::StanceUse::Always,
+        StanceUse::Never => haft_core::StanceUse::Never,
     }
 }
 

@@ -6,7 +6,7 @@ use bevy::asset::AssetPath;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 use bevy::tasks::AsyncComputeTaskPool;
-use haft_core::{Catalogue, Entry, Item, Library};
+use haft_core::{Catalogue, Entry, Item, Library, Occasion, Stance, Style};
 
 use crate::files::{DataFile, explain};
 
@@ -47,6 +47,11 @@ impl Armoury {
     /// Every item, kits included, in order of their names.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.library.entries().map(|entry| &*entry.item)
+    }
+
+    /// Replaces one of Haft's [usual](Stance::usual) stances for every character. `None` leaves that to the clip.
+    pub fn set_stance(&mut self, style: Style, occasion: Occasion, stance: Option<Stance>) {
+        self.library.set_stance(style, occasion, stance);
     }
 
     /// The file that an item's meshes are loaded by: its own sockets file, or that of the item whose kit it is.
@@ -95,11 +100,12 @@ pub fn stock(
     armoury.restock(&files, &server);
 }
 
-/// Starts the solves that characters have asked for, and logs the names that were asked for in vain.
+/// Starts the solves that characters have asked for, and logs what they cannot have.
 pub fn attend(armoury: Res<Armoury>) {
     for work in armoury.library.take_work() {
         AsyncComputeTaskPool::get().spawn(async move { work.run() }).detach();
     }
+    armoury.library.take_strains().iter().for_each(|strain| warn!("{strain}"));
     // While a catalogue is on its way, a name may yet turn up.
     for unknown in armoury.is_loaded.then(|| armoury.library.take_unknown()).into_iter().flatten() {
         match unknown.sources.is_empty() {

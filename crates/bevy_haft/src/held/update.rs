@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::utils::Parallel;
 use haft_core::{Detail, Event, Happened, ItemId, Local as Joint};
@@ -34,7 +35,7 @@ pub enum News {
 pub fn update(
     (mut characters, mut wardrobes): (Query<(Entity, &mut Armed)>, Query<&mut Wardrobe>),
     (transforms, places): (Query<&Transform>, Query<&GlobalTransform>),
-    seen: Query<&ViewVisibility>,
+    (seen, parents): (Query<&ViewVisibility>, Query<&ChildOf>),
     (screens, time): (Res<Screens>, Res<Time>),
     mut news: Local<Parallel<Vec<(Entity, News)>>>,
     mut events: MessageWriter<GearEvent>,
@@ -48,6 +49,12 @@ pub fn update(
         let mut detail = place.map_or(Detail::FULL, |place| wielder.detail_on(screens, place.affine()));
         // Out of every view, it may still cast a shadow into one.
         detail.is_seen = detail.is_seen || seen.iter_many(&*meshes).any(|is_seen| is_seen.get());
+
+        if wielder.is_aiming() {
+            // It may have turned in this frame, and a gun that lagged by one would miss.
+            let lineage = transforms.iter_many(std::iter::once(*root).chain(parents.iter_ancestors(*root)));
+            wielder.stand_at(lineage.fold(Affine3A::IDENTITY, |below, above| above.compute_affine() * below));
+        }
 
         let is_unjointed = Cell::new(false);
         let pose = |joint: usize| {

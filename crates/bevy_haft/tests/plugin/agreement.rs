@@ -53,6 +53,8 @@ fn the_plugin_poses_a_character_as_haft_hold_does() {
     for (file, items, clip, is_left_handed) in [
         ("human.glb", &["bow", "sword"][..], "draw", false),
         ("human.glb", &["pistol", "tome", "axe"], "aim", true),
+        ("human.glb", &["halberd"], "walk", false),
+        ("human.glb", &["sword", "shield", "rifle"], "idle", true),
         ("roles.glb", &["sword", "tome", "staff"], "swing", false),
         ("unsettled.glb", &["axe"], "walk", false),
     ] {

@@ -3,7 +3,7 @@
 use bevy::app::AnimationSystems;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use bevy_haft::{Carrying, HaftSystems, Place, Side};
+use bevy_haft::{Carrying, HaftSystems, Place, Side, StanceUse};
 
 use crate::game::{DEMO, Game, Mode};
 use crate::rigs::{Copied, rerigged};
@@ -145,11 +145,11 @@ fn drawing_and_stowing_blend_and_give_the_fingers_back() {
         for place in [Place::Drawn, Place::Stowed] {
             game.edit::<Carrying>(character).put("sword", place);
             let mut path = vec![state(&game)];
-            for _ in 0..20 {
+            for _ in 0..60 {
                 game.update();
                 path.push(state(&game));
             }
-            let (way, bend) = (path[0].0.distance(path[20].0), (path[0].1 - path[20].1).abs());
+            let (way, bend) = (path[0].0.distance(path[60].0), (path[0].1 - path[60].1).abs());
             assert!(way > 0.2 && bend > 1.0);
             let is_small = |step: &[(Vec3A, f32)]| {
                 step[0].0.distance(step[1].0) < way / 6.0 && (step[0].1 - step[1].1).abs() < bend / 6.0
@@ -159,7 +159,7 @@ fn drawing_and_stowing_blend_and_give_the_fingers_back() {
         assert_eq!(state(&game), before);
 
         game.edit::<Carrying>(character).put("sword", Place::Drawn);
-        game.tick(20);
+        game.tick(60);
         let sword = game.named(character, "sword");
         game.entity(character).remove::<Carrying>();
         game.tick(20);
@@ -185,7 +185,7 @@ fn an_item_stowed_while_swimming_hangs_as_one_stowed_on_land() {
     game.entity(swimmer).insert(drawn("sword"));
     game.dress(swimmer);
     game.edit::<Carrying>(swimmer).stow_all();
-    game.tick(20);
+    game.tick(60);
     assert!(game.place(swimmer, "sword").translation.distance(game.place(swimmer, "Hips").translation) < 0.35);
     game.pose(swimmer, "idle", 0.0);
     assert!(game.place(swimmer, "sword").abs_diff_eq(on_land, 1e-4));
@@ -233,7 +233,7 @@ fn a_staff_stays_still_while_the_free_hand_casts() {
 }
 
 #[test]
-fn a_second_hand_takes_its_grip_only_while_it_is_free_and_in_reach() {
+fn a_second_hand_takes_its_grip_only_while_it_is_free_and_in_the_clips_reach() {
     let copy = Copied::of_demo();
     copy.build("staff", "stretch = { to = 1.7 }\nsecond_grip = 0.7\ngrip = 0.8");
     let mut game = copy.game(Mode::Headless);
@@ -244,6 +244,9 @@ fn a_second_hand_takes_its_grip_only_while_it_is_free_and_in_reach() {
         let knuckle = game.place(character, "LeftHandMiddle1").translation;
         game.place(character, "staff").transform_point3(second).distance(knuckle.into()) < 0.08
     };
+    assert!(is_on_grip(&mut game), "a stance brings it within reach");
+    game.edit::<Carrying>(character).stance = StanceUse::Never;
+    game.tick(20);
     assert!(!is_on_grip(&mut game), "in a T-pose it is out of reach");
     assert!(curl(&game, character, "Left") < 0.01);
     game.pose(character, "swing", 0.68);

@@ -1,6 +1,7 @@
 //! The plugin in whole apps, with no window and a manual clock. Bevy is slow to link, so this is its one test binary.
 
 mod agreement;
+mod aiming;
 mod archery;
 mod events;
 mod game;

@@ -36,6 +36,7 @@ fn a_raked_gun_points_where_the_clip_points_the_hand() {
     let mut game = Game::new();
     let gunner = game.character("human.glb", drawn("pistol"));
     game.pose(gunner, "aim", 0.0);
+    game.tick(30);
     let muzzle = game.place(gunner, "pistol").z_axis;
     assert!(muzzle.y.abs() < 0.1, "{muzzle}");
 }

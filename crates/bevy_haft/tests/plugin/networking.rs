@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::reflect::serde::{ReflectDeserializer, ReflectSerializer};
-use bevy_haft::{Carrying, HaftPlugin, Place};
+use bevy_haft::{Aim, Carrying, HaftPlugin, Place};
 use serde::de::DeserializeSeed;
 
 use crate::game::{DEMO, Game, Mode};
@@ -11,6 +11,7 @@ use crate::holding::drawn;
 fn archer() -> Carrying {
     let mut carrying = drawn("bow").with("sword", Place::Stowed).with("staff", Place::Stowed);
     (carrying.string_held, carrying.worn_depth) = (true, 0.1);
+    carrying.aim = Some(Aim::Along(vec3(0.123_456_7, 0.234_567_8, 0.945_678_9)));
     carrying
 }
 
@@ -24,13 +25,13 @@ fn two_apps_with_the_same_state_and_animation_show_the_same_pose() {
     host.pose(player, "draw", 1.2);
 
     let sent = serde_json::to_vec(host.get::<Carrying>(player)).unwrap();
-    assert!(sent.len() < 256);
+    assert!(sent.len() < 320);
     let replica = guest.character("human.glb", serde_json::from_slice(&sent).unwrap());
     guest.pose(replica, "draw", 1.2);
 
     let [own, seen] = [(&mut host, player), (&mut guest, replica)].map(|(game, character)| {
         game.dress(character);
-        game.tick(90);
+        game.tick(180);
         let place = |it| {
             Some((game.world().get::<Name>(it)?.to_string(), game.get::<GlobalTransform>(it).affine().to_cols_array()))
         };

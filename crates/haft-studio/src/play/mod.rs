@@ -17,7 +17,7 @@ pub const KEYS: &[(&str, &str)] = &[
     ("W A S D", "walk, or swim in the pool"),
     ("Mouse, arrows", "look"),
     ("Left button", "swing, cast, draw or fire"),
-    ("Right button", "aim a gun"),
+    ("Right button", "aim, or raise a guard"),
     ("1 to 9", "take an item"),
     ("R", "draw or stow"),
     ("V", "first or third person"),
@@ -37,6 +37,7 @@ pub struct Player {
     pub pitch: f32,
     pub is_first_person: bool,
     pub is_walking: bool,
+    pub is_aiming: bool,
     pub is_stowed: bool,
     pub has_pack: bool,
     /// While it is free, the mouse works the panels and not the game.

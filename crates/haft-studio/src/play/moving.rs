@@ -52,7 +52,7 @@ pub fn steer(
     player.feet.y.smooth_nudge(&footing, 8.0, seconds);
     player.is_walking = way != Vec3::ZERO;
 
-    let faces_the_way = player.is_walking && player.deed.is_none() && !player.is_first_person;
+    let faces_the_way = player.is_walking && player.deed.is_none() && !player.is_aiming && !player.is_first_person;
     let wanted = if faces_the_way { way.x.atan2(way.z) } else { player.yaw };
     player.heading += Rot2::radians(wanted - player.heading).as_radians() * (1.0 - (-14.0 * seconds).exp());
 }

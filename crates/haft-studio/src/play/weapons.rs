@@ -2,14 +2,14 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_haft::{Armoury, Carrying, Gear, Place, ViewmodelMotion, Viewmodels};
-use haft_core::Kind;
+use bevy_haft::{Aim, Armoury, Carrying, Gear, Place, StanceUse, ViewmodelMotion, Viewmodels};
+use haft_core::{Item, Kind};
 
 use super::missiles::{self, Looks};
 use super::{Player, pack};
 use crate::editing::Workspace;
 use crate::state::Studio;
-use crate::world::actor::{Actor, Timing, clips, ready_with};
+use crate::world::actor::{Actor, Timing, arms_stance, clips, ready_with};
 use crate::world::{Cast, range};
 
 /// What is worn besides the item in hand: the set's first of each.
@@ -37,8 +37,9 @@ pub struct Deed {
 }
 
 impl Act {
-    fn with(kind: Kind) -> Self {
-        match kind {
+    fn with(item: &Item) -> Self {
+        match item.kind {
+            Kind::Staff if item.grips.len() > 1 => Self::Swing,
             Kind::Staff | Kind::Tome => Self::Cast,
             Kind::Bow => Self::Draw,
             Kind::Gun => Self::Fire,
@@ -57,14 +58,14 @@ impl Act {
         }
     }
 
-    fn clip(self, kind: Option<Kind>) -> &'static [&'static str] {
+    fn clip(self, kind: Option<Kind>) -> Option<&'static [&'static str]> {
         match self {
-            Self::Swing => clips::SWING,
-            Self::Cast if kind == Some(Kind::Tome) => clips::CAST_RIGHT,
-            Self::Cast => clips::CAST_LEFT,
-            Self::Draw => clips::DRAW,
-            Self::Loose => clips::LOOSE,
-            Self::Fire => clips::AIM,
+            Self::Swing => Some(clips::SWING),
+            Self::Cast if kind == Some(Kind::Tome) => Some(clips::CAST_RIGHT),
+            Self::Cast => Some(clips::CAST_LEFT),
+            Self::Draw => Some(clips::DRAW),
+            Self::Loose => Some(clips::LOOSE),
+            Self::Fire => None,
         }
     }
 }
@@ -97,13 +98,18 @@ pub struct Shooter<'w, 's> {
 }
 
 impl Shooter<'_, '_> {
-    /// Returns whether a target was struck at once.
-    fn act(&mut self, act: Act, item: &str, player: &Player) -> Option<bool> {
+    /// What is under the crosshair, and whether that is a target.
+    fn mark(&self) -> Option<(Vec3, bool)> {
         let eye = self.places.get(self.cast.player_camera).ok()?;
         let sight = Ray3d::new(eye.translation(), eye.forward());
         let (distance, is_target) = range::hit(sight, 60.0).unwrap_or((60.0, false));
-        let (mark, holder) =
-            (sight.get_point(distance), if player.is_first_person { self.cast.arms } else { self.cast.body });
+        Some((sight.get_point(distance), is_target))
+    }
+
+    /// Returns whether a target was struck at once.
+    fn act(&mut self, act: Act, item: &str, player: &Player) -> Option<bool> {
+        let (mark, is_target) = self.mark()?;
+        let holder = if player.is_first_person { self.cast.arms } else { self.cast.body };
         // What leaves a viewmodel is drawn by the world's lens from then on, so it starts where it seemed to be.
         let start = |point| {
             if player.is_first_person {
@@ -146,16 +152,17 @@ pub fn wield(
     let built = |index: usize| armoury.get(&workspace.entries.get(index)?.name);
     let drawn = built(studio.item).filter(|_| !player.is_stowed && !is_swimming);
     let kind = drawn.map(|item| item.kind);
-    let is_down = |button| !player.is_mouse_free && (buttons.pressed(button) || buttons.just_pressed(button));
+    let is_captured = !player.is_mouse_free;
+    let is_down = |button| is_captured && (buttons.pressed(button) || buttons.just_pressed(button));
     (motion.preview, motion.aiming) = (None, kind == Some(Kind::Gun) && is_down(MouseButton::Right));
 
     let begin = |act| Some(Deed { act, seconds: 0.0 });
-    let deed = match (player.deed, kind) {
+    let deed = match (player.deed, drawn) {
         (_, None) => None,
         (Some(Deed { act: Act::Draw, seconds }), _) if !is_down(MouseButton::Left) && seconds > 0.3 => {
             begin(Act::Loose)
         }
-        (None, Some(kind)) if is_down(MouseButton::Left) => begin(Act::with(kind)),
+        (None, Some(item)) if is_down(MouseButton::Left) => begin(Act::with(item)),
         (deed, _) => deed,
     };
     player.deed = None;
@@ -177,16 +184,28 @@ pub fn wield(
     (carrying.string_held, carrying.casting) = (act == Some(Act::Draw), act == Some(Act::Cast));
     carrying.worn_depth = f32::from(player.has_pack) * pack::DEPTH;
 
-    let [mut body, mut arms] = actors.get_many_mut([shooter.cast.body, shooter.cast.arms])?;
-    let doing = act.filter(|&act| act != Act::Fire).map(|act| (act.clip(kind), Timing::Once));
-    let ready = (ready_with(kind), Timing::Loop);
-    let moving = if is_swimming { Some(clips::SWIM) } else { player.is_walking.then_some(clips::WALK) };
-    let moving = moving.filter(|_| act.is_none() && !motion.aiming).map(|clip| (clip, Timing::Loop));
-    for ((actor, carried), (clip, timing)) in
-        [(&mut body, doing.or(moving).unwrap_or(ready)), (&mut arms, doing.unwrap_or(ready))]
-    {
-        actor.play(clip, timing);
-        carried.set_if_neq(carrying.clone());
-    }
+    let [(mut body, mut on_body), (mut arms, mut in_arms)] =
+        actors.get_many_mut([shooter.cast.body, shooter.cast.arms])?;
+    let doing = act.and_then(|act| act.clip(kind)).map(|clip| (clip, Timing::Once));
+    let (clip, timing) = doing.unwrap_or((ready_with(drawn), Timing::Loop));
+    arms.play(clip, timing);
+    carrying.stance = if doing.is_some() { StanceUse::Auto } else { arms_stance(drawn) };
+    in_arms.set_if_neq(carrying.clone());
+
+    // The body shoots by its stances, so its legs go on walking.
+    let is_shooting = matches!(act, Some(Act::Draw | Act::Loose | Act::Fire));
+    let moving = if is_swimming {
+        clips::SWIM
+    } else if player.is_walking {
+        clips::WALK
+    } else {
+        clips::IDLE
+    };
+    let (clip, timing) = doing.filter(|_| !is_shooting).unwrap_or((moving, Timing::Loop));
+    body.play(clip, timing);
+    let mark = shooter.mark().filter(|_| is_shooting || is_down(MouseButton::Right));
+    (carrying.aim, carrying.stance) = (mark.map(|(mark, _)| Aim::At(mark)), StanceUse::Auto);
+    on_body.set_if_neq(carrying);
+    player.is_aiming = mark.is_some();
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The bars above and below the views.
 
-use bevy_egui::egui::{Button, ComboBox, Key, KeyboardShortcut, Modifiers, Slider, Ui};
+use bevy_egui::egui::{Button, ComboBox, DragValue, Key, KeyboardShortcut, Modifiers, Slider, Ui};
 use haft_core::Kind;
 
 use super::Editor;
@@ -73,6 +73,7 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
     ui.horizontal(|ui| {
         let before = studio.holding;
         ui.selectable_value(&mut studio.holding, Holding::Held, "Held");
+        ui.selectable_value(&mut studio.holding, Holding::Aimed, "Aimed");
         ui.selectable_value(&mut studio.holding, Holding::Stowed, "Stowed");
         let is_bow = workspace.entries.get(studio.item).is_some_and(|entry| entry.kind() == Some(Kind::Bow));
         let drawn = ui.add_enabled_ui(is_bow, |ui| ui.selectable_value(&mut studio.holding, Holding::Drawn, "Drawn"));
@@ -83,6 +84,10 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
         if studio.holding == Holding::Drawn && before != Holding::Drawn {
             // The end of a draw is the part to look at.
             (studio.clip, studio.clip_time, studio.is_clip_running) = (None, f32::MAX, false);
+        }
+        if studio.holding == Holding::Aimed {
+            ui.add(DragValue::new(&mut studio.aim.x).range(-120.0..=120.0).suffix("° left"));
+            ui.add(DragValue::new(&mut studio.aim.y).range(-90.0..=90.0).suffix("° up"));
         }
         ui.separator();
         let Some((cued, seconds)) = actor.cued().or(actor.clips.first().map(|_| ("None", 0.0))) else {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use haft_core::Kind;
+use bevy_haft::StanceUse;
+use haft_core::{Item, Style};
 
 const CROSS_FADE: Duration = Duration::from_millis(150);
 
@@ -20,9 +21,17 @@ pub mod clips {
     pub const LOOSE: &[&str] = &["loose"];
 }
 
-/// The clip to wait in while holding a kind of item.
-pub fn ready_with(kind: Option<Kind>) -> &'static [&'static str] {
-    if kind == Some(Kind::Gun) { clips::AIM } else { clips::IDLE }
+/// The clip that first-person arms wait in. A body waits in its idle, and its stances do the rest.
+pub fn ready_with(item: Option<&Item>) -> &'static [&'static str] {
+    if item.map(Style::of) == Some(Style::Pistol) { clips::AIM } else { clips::IDLE }
+}
+
+/// The arms' clips were made for one hand to an item, and so would keep a shield or a second grip out of its stance.
+pub fn arms_stance(item: Option<&Item>) -> StanceUse {
+    match item.map(Style::of) {
+        None | Some(Style::OneHanded | Style::Pistol | Style::Bow) => StanceUse::Auto,
+        Some(_) => StanceUse::Always,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,10 +4,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-use bevy_haft::{Armoury, Carrying, Gear, ItemModel, Place, ShadowOnlyFor, ShowFrustums, ViewmodelMotion};
+use bevy_haft::{Aim, Armoury, Carrying, Gear, ItemModel, Place, ShadowOnlyFor, ShowFrustums, ViewmodelMotion};
 use haft_core::{Kind, Side};
 
-use super::actor::{Actor, Timing, clips, ready_with};
+use super::actor::{Actor, Timing, arms_stance, clips, ready_with};
 use super::range::RACK_END;
 use super::{Cast, EDITOR_LAYER};
 use crate::editing::{Workspace, arms_pose};
@@ -57,35 +57,38 @@ fn in_hand<'a>(studio: &Studio, workspace: &Workspace, armoury: &'a Armoury) -> 
 
 pub fn show_item(
     (mut studio, workspace, armoury): (ResMut<Studio>, Res<Workspace>, Res<Armoury>),
-    cast: Res<Cast>,
+    (cast, gear): (Res<Cast>, Gear),
     mut actors: Query<(&mut Actor, &mut Carrying, &mut Transform, &mut Visibility)>,
     time: Res<Time>,
 ) -> Result {
     let item = in_hand(&studio, &workspace, &armoury);
     let (kind, [body, arms]) = (item.map(|item| item.kind), actors.get_many_mut([cast.body, cast.arms])?);
     let is_drawing = studio.holding == Holding::Drawn && kind == Some(Kind::Bow);
-    let carrying = |place| {
+    let carrying = |place, aim, stance| {
         let mut carrying = item.iter().fold(Carrying::default(), |carrying, item| carrying.with(&item.name, place));
-        carrying.string_held = is_drawing;
+        (carrying.string_held, carrying.aim, carrying.stance) = (is_drawing, aim, stance);
         carrying
     };
-    let fitting = if is_drawing { clips::DRAW } else { ready_with(kind) };
 
     let (mut actor, mut carried, _, mut visibility) = arms;
-    carried.set_if_neq(carrying(Place::Drawn));
+    carried.set_if_neq(carrying(Place::Drawn, None, arms_stance(item)));
     visibility.set_if_neq(Visibility::Inherited);
-    actor.play(fitting, if is_drawing { Timing::Once } else { Timing::At(0.0) });
+    let (clip, timing) = if is_drawing { (clips::DRAW, Timing::Once) } else { (ready_with(item), Timing::At(0.0)) };
+    actor.play(clip, timing);
 
     let (mut actor, mut carried, mut place, _) = body;
-    let is_stowed = studio.holding == Holding::Stowed;
-    carried.set_if_neq(carrying(if is_stowed { Place::Stowed } else { Place::Drawn }));
+    let turn = Quat::from_euler(EulerRot::YXZ, studio.aim.x.to_radians(), -studio.aim.y.to_radians(), 0.0);
+    let ahead = gear.rig(cast.body).map(|rig| rig.facing().transform_vector3(turn * Vec3::Z));
+    let aim = ahead.filter(|_| studio.holding == Holding::Aimed).map(Aim::Along);
+    let wanted = if studio.holding == Holding::Stowed { Place::Stowed } else { Place::Drawn };
+    carried.set_if_neq(carrying(wanted, aim, default()));
     (place.translation, place.rotation) = default();
     if let Some((_, seconds)) = actor.cued().filter(|_| studio.is_clip_running) {
         studio.clip_time = (studio.clip_time + time.delta_secs()) % seconds.max(0.01);
     }
     match &studio.clip {
         Some(clip) => actor.play(&[clip], Timing::At(studio.clip_time)),
-        None => actor.play(if is_stowed { clips::IDLE } else { fitting }, Timing::At(studio.clip_time)),
+        None => actor.play(if is_drawing { clips::DRAW } else { clips::IDLE }, Timing::At(studio.clip_time)),
     }
     Ok(())
 }
