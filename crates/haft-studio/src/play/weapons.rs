@@ -181,6 +181,9 @@ pub fn wield(
     built(studio.item)
         .into_iter()
         .for_each(|item| carrying.put(&item.name, drawn.map_or(Place::Stowed, |_| Place::Drawn)));
+    let leaves_an_arm_free = |item: &&Item| matches!(item.kind, Kind::Blade | Kind::Hafted) && item.grips.len() == 1;
+    let shield = drawn.filter(leaves_an_arm_free).and_then(|_| built(workspace.first_of(Kind::Shield)?));
+    shield.into_iter().for_each(|shield| carrying.put(&shield.name, Place::Drawn));
     (carrying.string_held, carrying.casting) = (act == Some(Act::Draw), act == Some(Act::Cast));
     carrying.worn_depth = f32::from(player.has_pack) * pack::DEPTH;
 
