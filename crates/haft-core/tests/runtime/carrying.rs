@@ -193,9 +193,9 @@ fn items_lie_just_off_the_skin_and_mirror_for_a_left_handed_character() {
                 .all(|(right, left)| right.distance(left * vec3(-1.0, 1.0, 1.0)) < 0.12),
             "each side is searched afresh, so a long item's tip may be a hand from its mirror image"
         );
-        let [[hilt, point], [_, limb], [_, head]] = right[..] else { panic!("{right:?}") };
+        let [[hilt, point], [riser, limb], [shaft, head]] = right[..] else { panic!("{right:?}") };
         assert!(hilt.x > 0.1 && point.y < hilt.y && point.z < hilt.z, "a blade trails from the left hip");
-        assert!(limb.z < 0.0 && head.z < 0.0);
+        assert!(riser.z < -0.05 && shaft.z < -0.05, "a bow and a staff are slung behind");
         assert!(limb.x * head.x < 0.0 || !is_taller_than_staff, "each has a diagonal of the back");
         let nearest = |[from, to]: [Vec3; 2]| {
             (0..60)

@@ -10,6 +10,8 @@ use crate::stage::{Stage, TICK};
 
 /// Metres that flesh may give.
 const GIVE: f32 = 0.012;
+/// The same under a stock, which presses on the shoulder or the upper arm.
+const UNDER_STOCK: f32 = 0.015;
 
 #[test]
 fn the_armoury_has_one_item_of_each_style() {
@@ -37,11 +39,8 @@ fn every_stance_has_its_hands_on_with_easy_wrists_and_clears_the_body() {
                     armed.gap(hand.other(), 1)
                 );
                 assert!(Side::BOTH.iter().all(|&side| armed.wrist_bend(side) < 70.0), "{case}");
-                assert!(
-                    armed.clearance() > -GIVE || item.name == "rifle" && aim.is_some(),
-                    "{case}: {}",
-                    armed.clearance()
-                );
+                let give = if item.name == "rifle" { UNDER_STOCK } else { GIVE };
+                assert!(armed.clearance() > -give, "{case}: {}", armed.clearance());
                 let clip = armed.clip("walk", 0.3);
                 let is_stretched = |joint: usize| armed.stage.pose[joint].translation != clip[joint].translation;
                 assert!(

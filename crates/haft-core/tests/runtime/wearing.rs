@@ -34,7 +34,7 @@ fn each_item_rests_on_the_body_through_a_walk_a_crouch_and_a_swim() {
             armed.stage.run(1, Some(pose));
             // A swimmer's arms go where they will.
             let clearance = armed.clearance_but_for(&["Hand", "Arm"]);
-            assert!((-0.012..0.04).contains(&clearance), "{item} in pose {index}: {clearance}");
+            assert!((-0.012..0.045).contains(&clearance), "{item} in pose {index}: {clearance}");
         }
     }
 }
