@@ -17,6 +17,8 @@ const RAISING_TIME: f32 = 0.3;
 const TURNING_RATE: f32 = 9.0;
 /// In arm's lengths from the grip. A nearer point is aimed at as if it were this far, since the muzzle would pass it.
 const NEAREST_TARGET: f32 = 1.5;
+/// The share of its length that an arm reaches without looking locked.
+const FULL_STRETCH: f32 = 0.99;
 
 /// An arm with its item.
 #[derive(Clone, Copy)]
@@ -180,10 +182,12 @@ impl Holding {
         }
         let carried = armful.handling.carried.filter(|_| carried > 0.0 && aimed < 1.0).map(|solved| {
             let frame = self.carrying_frame(posture, armful, orders, &solved);
+            let frame = within_reach(posture, armful, &solved, frame);
             Layer { solved, frame, weight: carried }.with_main_arm(posture, armful.arm)
         });
         let aimed = raised(armful.handling, orders.pull).filter(|_| aimed > 0.0).map(|solved| {
             let frame = aiming_frame(posture, armful, orders, &solved, facing, aimed);
+            let frame = within_reach(posture, armful, &solved, frame);
             solved.turn_head(posture, armful.body, frame.rotation, aimed);
             Layer { solved, frame, weight: aimed }.with_main_arm(posture, armful.arm)
         });
@@ -254,6 +258,18 @@ fn aiming_frame(
     let by_arms = Quat::IDENTITY.lerp(facing * Quat::from_rotation_y(solved.turn) * chest.rotation.conjugate(), weight);
     let frame = chest.turned_about(pivot, by_arms);
     frame.turned_about(pivot, convergence(armful, orders, frame * solved.body_from_item, weight))
+}
+
+/// A turn of both arms may take the second grip beyond the other hand. The item is then drawn in towards that shoulder.
+#[inline]
+fn within_reach(posture: &mut Posture, armful: Armful, solved: &Solved, frame: Similarity) -> Similarity {
+    let Some((pose, arm)) = solved.other_arm.as_ref().zip(posture.rig.arm_on(armful.arm.side.other())) else {
+        return frame;
+    };
+    let wrist = frame.point(solved.body_from_item.point(pose.item_from_wrist.translation));
+    let to_shoulder = armful.body.chest(posture).point(pose.shoulder) - wrist;
+    let excess = to_shoulder - to_shoulder.clamp_length_max(FULL_STRETCH * arm.length);
+    Similarity { translation: frame.translation + excess, ..frame }
 }
 
 /// The way to aim, in the model's space. With no aim it is straight ahead, or where a clip points.

@@ -23,9 +23,14 @@ const IMAGINED_HANDLE: f32 = 0.03;
 const PRESS: f32 = 0.003;
 /// Metres: the most that a hand is backed away from the board, which presses its fingers into the handle.
 const MOST_BACKING: f32 = 0.006;
+/// The same on a strap, which the fingers hide, and the metres of depth under which a handle is one.
+const MOST_BACKING_ON_A_STRAP: f32 = 0.016;
+const SUPPLE: f32 = 0.008;
 
 /// Metres from the grip at which the board is looked for, clear of the handle.
 const PROBE_RADIUS: f32 = 0.09;
+/// The same to one side, where the board may end sooner.
+const TOWARDS_THE_RIM: [f32; 3] = [PROBE_RADIUS, 0.065, 0.045];
 /// Places round the grip at which it is looked for.
 const PROBES: usize = 8;
 /// The share of those that may find something before the board: a handle, a strap, or a shape that bridges to one.
@@ -47,10 +52,20 @@ impl Board {
     /// `None` if the grip's place or size is not finite.
     fn at(back: f32, item: &Item, grip: &Grip) -> Option<Self> {
         let curve = |side: f32| {
-            let there = back_of_item(item, grip.point.xy() + grip.across().xy() * side * PROBE_RADIUS);
-            there.map_or(0.0, |there| (back - there).atan2(PROBE_RADIUS).clamp(0.0, MOST_CURVE))
+            let slope = |radius: f32| {
+                let there = back_of_item(item, grip.point.xy() + grip.across().xy() * side * radius)?;
+                Some((back - there).atan2(radius).clamp(0.0, MOST_CURVE))
+            };
+            TOWARDS_THE_RIM.into_iter().find_map(slope).unwrap_or(0.0)
         };
         back.is_finite().then(|| Self { back, curves: [-1.0, 1.0].map(curve), is_strapped: false })
+    }
+
+    /// Metres by which a point of the item frame is past it. Round an imagined handle it is taken to be flat.
+    fn depth_of(self, point: Vec3, grip: &Grip) -> f32 {
+        let aside = (point - grip.point).dot(grip.across());
+        let curve = if grip.form == GripForm::Notional { 0.0 } else { self.curves[usize::from(aside > 0.0)] };
+        point.z - (self.back - aside.abs() * curve.tan())
     }
 
     /// The turn of a hold that lays a strapped arm along the board. It goes the other way for the other hand.
@@ -103,9 +118,10 @@ pub fn rest_behind(closing: &mut Closing, hold: &Hold, grip_from_item: Affine3A)
     let Some(board) = hold.board else { return };
     let item_from_grip = grip_from_item.inverse();
     let skin = closing.hand.flesh.points(&closing.motions);
-    let Some(foremost) = skin.map(|point| item_from_grip.transform_point3(point).z).reduce(f32::max) else { return };
-    let sunk = foremost - board.back - PRESS;
-    let backing = if hold.grip.form == GripForm::Notional { sunk } else { sunk.clamp(0.0, MOST_BACKING) };
+    let depths = skin.map(|point| board.depth_of(item_from_grip.transform_point3(point), &hold.grip));
+    let Some(sunk) = depths.reduce(f32::max).map(|deepest| deepest - PRESS) else { return };
+    let most = if hold.grip.depth < SUPPLE { MOST_BACKING_ON_A_STRAP } else { MOST_BACKING };
+    let backing = if hold.grip.form == GripForm::Notional { sunk } else { sunk.clamp(0.0, most) };
     let shift = grip_from_item.transform_vector3(Vec3::NEG_Z * backing);
     closing.place(Affine3A::from_translation(shift) * closing.grip_from_hand);
 }

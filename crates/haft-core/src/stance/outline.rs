@@ -8,6 +8,10 @@ use crate::skeleton::cheapest;
 
 /// Enough that a spear has one every 4 cm, and a thigh cannot pass between two on a shield.
 const POINTS: usize = 48;
+/// The same, for one every 4 cm over a stock.
+const STOCK_POINTS: usize = 20;
+/// Metres behind the grip at which a stock is clear of the hand and the wrist.
+const BEHIND_HAND: f32 = 0.12;
 /// Shares of the way along each line between two corners of a shape, at which points are tried.
 const STEPS: usize = 8;
 
@@ -22,18 +26,19 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(item: &Item) -> Self {
-        let mut tried = Vec::new();
-        for corners in item.shapes.iter().map(|shape| &shape.points) {
-            for (index, &from) in corners.iter().enumerate() {
-                tried.extend(corners[index..].iter().flat_map(|&to| along(from, to, STEPS)));
-            }
-        }
+        let mut tried = throughout(item);
         if tried.is_empty() {
             // A box is mostly air, so with no shapes the item is taken to be its own length.
             let [butt, tip] = item.bounds.map(|corner| corner * item.kind.length_axis());
             tried.extend(along(butt, tip, POINTS));
         }
-        Self::round(spread(tried), item.kind.length_axis().into())
+        Self::round(spread(tried, POINTS), item.kind.length_axis().into())
+    }
+
+    /// Points over what is well behind the grip, closer together than an outline's.
+    pub fn of_stock(item: &Item) -> Vec<Vec3A> {
+        let is_behind = |point: &Vec3A| point.dot(item.kind.length_axis().into()) < -BEHIND_HAND;
+        spread(throughout(item).into_iter().filter(is_behind).collect(), STOCK_POINTS)
     }
 
     /// With some more points of the item frame.
@@ -51,17 +56,28 @@ impl Outline {
     }
 }
 
+/// Many points in and on an item's shapes.
+fn throughout(item: &Item) -> Vec<Vec3A> {
+    let mut points = Vec::new();
+    for corners in item.shapes.iter().map(|shape| &shape.points) {
+        for (index, &from) in corners.iter().enumerate() {
+            points.extend(corners[index..].iter().flat_map(|&to| along(from, to, STEPS)));
+        }
+    }
+    points
+}
+
 fn along(from: Vec3, to: Vec3, steps: usize) -> impl Iterator<Item = Vec3A> {
     (0..=steps).map(move |step| from.lerp(to, step as f32 / steps as f32).into())
 }
 
 /// Each point chosen is the furthest from those before it, and the first the furthest from the grip.
-fn spread(tried: Vec<Vec3A>) -> Vec<Vec3A> {
+fn spread(tried: Vec<Vec3A>, count: usize) -> Vec<Vec3A> {
     let mut gaps: Vec<_> = tried.iter().map(|point| point.length_squared()).collect();
     let choose = |_| {
         let chosen = tried[cheapest(0..tried.len(), |&index| -gaps[index])?];
         gaps.iter_mut().zip(&tried).for_each(|(gap, point)| *gap = gap.min(point.distance_squared(chosen)));
         Some(chosen)
     };
-    (0..POINTS).filter_map(choose).collect()
+    (0..count).filter_map(choose).collect()
 }

@@ -16,6 +16,8 @@ pub struct ArmPose {
     pub item_from_wrist: Similarity,
     /// The way that the elbow points, in the body frame.
     pub elbow: Vec3A,
+    /// Where the collarbone has brought the shoulder, in the same frame.
+    pub shoulder: Vec3A,
 }
 
 /// In the body frame as the chest carries that.
@@ -43,6 +45,7 @@ impl ArmPose {
             rotations: std::array::from_fn(|joint| self.rotations[joint].lerp(to.rotations[joint], share)),
             item_from_wrist: self.item_from_wrist.towards(to.item_from_wrist, share),
             elbow: self.elbow.lerp(to.elbow, share),
+            shoulder: self.shoulder.lerp(to.shoulder, share),
         }
     }
 

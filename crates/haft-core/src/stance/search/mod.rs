@@ -59,6 +59,8 @@ pub struct Problem<'a> {
     /// Metres.
     longest_draw: f32,
     butt: Vec3,
+    /// More points, on a stock that the stance lays against the body.
+    stock: Vec<Vec3A>,
     /// Mirrors a stance whose tip is on the side of the other hand, where that hand is the further from the tip.
     tip_side: Vec3,
     is_other_round: bool,
@@ -113,6 +115,7 @@ impl<'a> Problem<'a> {
             archery: None,
             longest_draw: 0.0,
             butt: butt(item, outline),
+            stock: if stance.point == ItemPoint::Butt { Outline::of_stock(item) } else { Vec::new() },
             tip_side: Vec3::new(if is_other_lower { -1.0 } else { 1.0 }, 1.0, 1.0),
             is_other_round: second.is_some_and(|grip| {
                 grip.axis.y.abs() > 0.9
@@ -201,7 +204,8 @@ impl<'a> Problem<'a> {
         let [main_arm, other_arm] = [0, 1].map(|arm| {
             let reached = trial.arms[arm].as_ref()?;
             let rotations = self.arms[arm].pose(reached, body, &mut posture);
-            Some(ArmPose { rotations, item_from_wrist: trial.item_from_wrists[arm], elbow: reached.elbow_way() })
+            let (elbow, shoulder) = (reached.elbow_way(), reached.joints[0]);
+            Some(ArmPose { rotations, item_from_wrist: trial.item_from_wrists[arm], elbow, shoulder })
         });
         let head = self.head_joints.map(|_| {
             let model_from_body = body.model_from_body.rotation;

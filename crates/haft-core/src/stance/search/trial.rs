@@ -186,7 +186,7 @@ impl Problem<'_> {
         let (body, air) = (self.body, AIR * self.body.arm_length);
         let at_rest_from_head = trial.head.inverse();
         let string = self.string(trial.draw_length);
-        let points = self.outline.points.iter().copied().chain(string.into_iter().flatten());
+        let points = self.outline.points.iter().chain(&self.stock).copied().chain(string.into_iter().flatten());
         let mut sums = [0.0_f32; 7];
         let mut add = |which: usize, depth: f32| sums[which] += depth.max(0.0).powi(2);
         let butt = trial.body_from_item.point(self.butt.into());
@@ -199,6 +199,11 @@ impl Problem<'_> {
                 add(2, -upper_arm.gap(point).min(forearm.without_end(NEAR_WRIST).gap(point)));
             }
             self.legs.iter().for_each(|leg| add(3, AIR_BY_LEGS * body.arm_length - leg.gap(point)));
+        }
+        if let Some(arm) = &trial.arms[0] {
+            // A shoulder's muscle stands out of its capsule.
+            let stock = self.stock.iter().map(|&point| trial.body_from_item.point(point));
+            add(2, air - stock.map(|point| arm.capsules[0].gap(point)).fold(f32::MAX, f32::min));
         }
         for arm in trial.arms.iter().flatten() {
             add(4, arm.depth_in(&body.trunk, Similarity::IDENTITY));
