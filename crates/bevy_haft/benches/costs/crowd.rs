@@ -64,7 +64,7 @@ pub fn measure() {
         ("walking, all aiming rifles from the shoulder, with a sword stowed", &[SHOULDERED.0], &["sword"]),
     ] {
         let mut game = muster(CROWD, roles, stowed);
-        report(&format!("{CROWD} characters, {title}"), times(&mut game, |game| game.tick(200)));
+        report(&format!("{CROWD} characters, {title}"), times(&mut game, |game| game.tick(100)));
     }
 }
 

@@ -264,13 +264,13 @@ fn far_and_unseen_characters_skip_their_fingers_but_not_their_items() {
     let (closed, camera) = (curl(&game, character, "Right"), game.camera(UVec2::new(1280, 720), ()));
     for (distance, is_closed) in [(3.0, true), (200.0, false), (-3.0, false), (10.0, true)] {
         game.edit::<Transform>(camera).translation = Vec3::new(0.0, 1.0, distance);
-        game.tick(3);
+        game.tick(10);
         assert_eq!(curl(&game, character, "Right") == closed, is_closed, "from {distance} m");
         assert!(gap(&game, character, "sword", "Right") < 0.07);
     }
     // A cut finds them closed in its very first frame.
     game.edit::<Transform>(camera).translation.z = -3.0;
-    game.tick(3);
+    game.tick(10);
     game.edit::<Transform>(camera).translation.z = 3.0;
     game.update();
     assert_eq!(curl(&game, character, "Right"), closed);

@@ -82,8 +82,14 @@ impl Links {
         Self(joints.iter().map(node).collect())
     }
 
+    #[inline]
     pub fn joints(&self) -> impl Iterator<Item = usize> {
         self.0.iter().map(|node| node.joint)
+    }
+
+    #[inline]
+    pub fn all(&self) -> LinkSet {
+        LinkSet((1 << self.0.len()) - 1)
     }
 
     /// The link of a joint that was given to [`Links::new`].

@@ -71,6 +71,17 @@ impl<'a> Posture<'a> {
         result
     }
 
+    /// Reads every link now. An engine's joints are scattered in memory, and are fetched several times faster in a run
+    /// than each when it is first needed.
+    #[inline]
+    pub fn read_all(&mut self) {
+        for (local, joint) in self.locals.iter_mut().zip(self.rig.links.joints()) {
+            *local = (self.clip)(joint);
+        }
+        self.read = self.rig.links.all();
+        self.is_unevenly_scaled = self.read.iter().any(|link| is_uneven(self.locals[usize::from(link)].scale));
+    }
+
     /// The links that no longer are as the clip has them.
     #[inline]
     pub fn turned(&self) -> LinkSet {

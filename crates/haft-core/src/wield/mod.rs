@@ -47,7 +47,7 @@ pub struct Wielder {
     /// For each load, by its serial.
     told: Vec<(u32, Told)>,
     events: Vec<Event>,
-    /// Where the body was in the last update, in the model's space.
+    /// Where the body was in the last solve, in the model's space.
     centre: Vec3A,
     /// The pixels in a unit when the levels were last chosen.
     levelled_at: f32,
@@ -137,8 +137,8 @@ impl Wielder {
 
     /// Poses it for a frame, `seconds` after the last.
     ///
-    /// `pose` gives a joint as the engine has it now. Only a few are asked for, and it does not matter whether the last
-    /// update's overrides are still on them.
+    /// `pose` gives a joint as the engine has it now. Only a few are asked for, and none in a frame that `detail` lets it
+    /// pass over. It does not matter whether the last update's overrides are still on them.
     pub fn update(&mut self, pose: impl Fn(usize) -> Local, seconds: f32, detail: Detail) -> Update<'_> {
         self.advance(&pose, seconds, detail);
         Update(self)
@@ -150,26 +150,28 @@ impl Wielder {
         Update(self)
     }
 
+    #[inline]
     fn advance(&mut self, pose: &dyn Fn(usize) -> Local, seconds: f32, detail: Detail) {
         self.events.clear();
         self.has_news |= self.burden.take_up_outfit();
-        let (rig, has_begun) = (&*self.rig, self.burden.has_begun());
-        let mut posture = Posture::new(rig, pose);
-        self.turns.lift(&mut posture);
-        self.centre = posture.at(0);
         // A character that arrives armed has its hands closed from the first.
-        if !has_begun && !self.burden.is_ready() {
+        if !self.burden.has_begun() && !self.burden.is_ready() {
             return;
         }
-
-        let owed = self.pace.due(seconds, detail, rig.item_scale(), std::mem::take(&mut self.has_news));
-        match owed {
-            Some(seconds) => {
-                let aim = self.action.aim.and_then(|aim| aim.moved(&self.model_from_world));
-                self.burden.pose(&mut posture, &self.action, aim, seconds);
-            }
-            None => self.turns.repeat(&mut posture),
+        if let Some(owed) = self.pace.due(seconds, detail, std::mem::take(&mut self.has_news)) {
+            self.solve(pose, owed, detail);
         }
+        self.choose_levels(detail);
+    }
+
+    fn solve(&mut self, pose: &dyn Fn(usize) -> Local, seconds: f32, detail: Detail) {
+        let (rig, has_begun) = (&*self.rig, self.burden.has_begun());
+        let mut posture = Posture::new(rig, pose);
+        posture.read_all();
+        self.turns.lift(&mut posture);
+        self.centre = posture.at(0);
+        let aim = self.action.aim.and_then(|aim| aim.moved(&self.model_from_world));
+        self.burden.pose(&mut posture, &self.action, aim, seconds);
         self.turns.note(&mut posture);
 
         for (side, digits) in Side::BOTH.into_iter().zip(&mut self.digits) {
@@ -180,23 +182,22 @@ impl Wielder {
             digits.update(fingers, &rig.digit_joints[side as usize], pose, wrist);
         }
 
-        let (worn_depth, mut rest) = (self.burden.worn_depth(rig), &mut self.props[..]);
+        let (worn_depth, mut rest, mut furthest) = (self.burden.worn_depth(rig), &mut self.props[..], 0.0_f32);
         for (index, load) in self.burden.loads.iter().enumerate() {
             let (pieces, whereabouts) = (&load.fit().pieces, load.whereabouts(&mut posture, worn_depth));
             let props = rest.split_off_mut(..pieces.len()).unwrap_or_default();
             for (prop, piece) in props.iter_mut().zip(pieces) {
-                let place = piece.place(&whereabouts);
-                prop.is_shown = place.is_some() && (piece.base != Base::Missile || load.shot() == Shot::Nocked);
-                place.into_iter().for_each(|place| prop.transform = place.to_local());
+                let is_held_back = piece.base == Base::Missile && load.shot() != Shot::Nocked;
+                furthest = furthest.max(prop.move_to(piece.place(&whereabouts), is_held_back));
             }
-            if owed.is_some() && load.is_ready() {
+            if load.is_ready() {
                 load.bent().iter().for_each(|bent| props[0].bend(bent));
                 let missile = || Some(props[pieces.iter().position(|piece| piece.base == Base::Missile)?].id);
                 let events = self.told[index].1.catch_up(load, self.action.is_string_held, missile);
                 self.events.extend(events.filter(|_| has_begun));
             }
         }
-        self.choose_levels(detail);
+        self.pace.note(furthest, seconds, rig.item_scale());
     }
 
     #[inline]

@@ -78,14 +78,6 @@ impl Turns {
         }
     }
 
-    /// Makes the last frame's turns again.
-    #[inline]
-    pub fn repeat(&self, posture: &mut Posture) {
-        for (link, rotation) in self.iter().filter(|&(link, _)| self.held.has(link)) {
-            posture.set_rotation(link, rotation);
-        }
-    }
-
     #[inline]
     pub fn note(&mut self, posture: &mut Posture) {
         (self.written, self.held) = (posture.turned().with(self.held), posture.turned());

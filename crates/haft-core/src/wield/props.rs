@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::carry::{Base, Load, Piece};
+use crate::pose::Similarity;
 use crate::{BowPose, Item, ItemId, Level, Local, Side, Slot};
 
 /// Tells one of a character's props from the others. It is never given again, and an item that is rebuilt gets new ones.
@@ -52,6 +53,15 @@ impl Prop {
     /// Its meshes, from the finest to the coarsest.
     pub fn levels(&self) -> &[Level] {
         self.item.levels_of(self.part)
+    }
+
+    /// Returns how far it is seen to move, in the model's units. With no place it is hidden.
+    #[inline]
+    pub(super) fn move_to(&mut self, place: Option<Similarity>, is_hidden: bool) -> f32 {
+        let was_shown = std::mem::replace(&mut self.is_shown, place.is_some() && !is_hidden);
+        let Some(place) = place else { return 0.0 };
+        let before = std::mem::replace(&mut self.transform, place.to_local());
+        if was_shown { before.translation.distance(self.transform.translation) } else { 0.0 }
     }
 
     pub(super) fn bend(&mut self, bent: &BowPose) {

@@ -166,7 +166,8 @@ fn a_far_character_is_solved_less_often_and_is_never_a_pixel_or_two_out() {
             held_frames += usize::from(far.pose[wrist] == last);
             worst = worst.max(near.place(gun).translation.distance(far.place(gun).translation));
             let seats = [&near, &far].map(|stage| stage.joint(wrist).inverse() * stage.place(gun));
-            assert!(seats[0].abs_diff_eq(seats[1], 1e-4), "the gun stays in the hand");
+            let slip = seats[0].translation.distance(seats[1].translation);
+            assert!(slip * pixels_per_metre < 2.0, "the gun has slipped {slip} m from the hand");
         }
         assert!(held_frames > 60 && worst * pixels_per_metre < 2.0, "{held_frames} frames, {worst} m");
     }
