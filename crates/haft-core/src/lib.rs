@@ -68,8 +68,8 @@ pub use carry::{Carrier, Fit, Placed};
 pub use grasp::{Grasp, Hold, ThumbPlace};
 pub use hand::Hand;
 pub use item::{
-    Bow, BowPose, Catalogue, CompressedMaps, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level, Part, Role,
-    Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
+    Bow, BowPose, Catalogue, CompressedMaps, Doubt, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level,
+    Part, Role, Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
 };
 pub use library::{Entry, FileError, Library, UnknownItem, Work, from_toml};
 pub use loadout::{Action, Aim, Carried, ItemId, Loadout, Place, StanceUse};

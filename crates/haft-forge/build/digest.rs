@@ -4,7 +4,9 @@ use std::path::Path;
 use std::{fs, io};
 
 /// What an editor or a file browser leaves beside the code has none of these, or is hidden.
-const EXTENSIONS: [&str; 2] = ["rs", "lock"];
+const CODE: [&str; 2] = ["rs", "lock"];
+/// Fitted weights, which are no text.
+const WEIGHTS: &str = "f32";
 
 /// Of the files at and under `sources`, whatever their times and line endings, and wherever those folders are.
 pub fn of(sources: &[&Path]) -> io::Result<String> {
@@ -12,12 +14,13 @@ pub fn of(sources: &[&Path]) -> io::Result<String> {
     for entry in sources.iter().flat_map(|source| walkdir::WalkDir::new(source).sort_by_file_name()) {
         let entry = entry?;
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_code = entry.path().extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known));
-        if is_code && !is_hidden {
-            let text = fs::read_to_string(entry.path())?.replace("\r\n", "\n");
-            digest.update(entry.file_name().as_encoded_bytes());
-            digest.update(blake3::hash(text.as_bytes()).as_bytes());
-        }
+        let bytes = match entry.path().extension().and_then(|it| it.to_str()).filter(|_| !is_hidden) {
+            Some(WEIGHTS) => fs::read(entry.path())?,
+            Some(own) if CODE.contains(&own) => fs::read_to_string(entry.path())?.replace("\r\n", "\n").into_bytes(),
+            _ => continue,
+        };
+        digest.update(entry.file_name().as_encoded_bytes());
+        digest.update(blake3::hash(&bytes).as_bytes());
     }
     Ok(digest.finalize().to_hex()[..16].to_owned())
 }

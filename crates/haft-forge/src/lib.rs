@@ -26,7 +26,7 @@ pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport};
 pub use pipeline::{Built, build};
 pub use report::{Figures, Report, Stage};
 pub use ruler::Ruler;
-pub use set::{Output, check, draft_spec, find_models, find_specs, load_item};
+pub use set::{Failure, Output, check, draft_spec, draft_specs, find_models, find_specs, load_item};
 pub use spec::{
     Direction, Girth, Green, GripPlace, Quality, SPEC_SUFFIX, Spec, Stretch, guess_kind, guess_kind_of, item_name_of,
     spec_schema,

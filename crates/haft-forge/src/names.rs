@@ -13,6 +13,7 @@ impl Suffix {
     pub const MODEL: Self = Self(".glb");
     pub const SOCKETS: Self = Self(".sockets.json");
     pub const PROOF: Self = Self(".png");
+    pub const REVIEW: Self = Self(".review.png");
     /// In the order of the model's images.
     pub const MAPS: [Self; 4] = [Self(".colour.ktx2"), Self(".normal.ktx2"), Self(".orm.ktx2"), Self(".emission.ktx2")];
 

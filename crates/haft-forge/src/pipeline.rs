@@ -7,11 +7,13 @@ use haft_io::Stamp;
 
 use crate::geometry::trace::Tracer;
 use crate::names::Suffix;
+use crate::picture::Scene;
 use crate::stages::bake::bake;
 use crate::stages::export::{Exported, export};
 use crate::stages::frame::{Framed, frame};
 use crate::stages::low::Low;
 use crate::stages::measure::{measure, section};
+use crate::stages::proof::review;
 use crate::stages::recipe::Recipe;
 use crate::stages::shapes::shapes;
 use crate::stages::{import, proof};
@@ -71,7 +73,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
 
     on_stage(Stage::Measure);
     let measured = measure(&source, spec);
-    let Framed { mut item, profile, ruler } = frame(&mut source, measured, spec, &mut warnings)?;
+    let Framed { mut item, item_from_rivals, profile, ruler } = frame(&mut source, measured, spec, &mut warnings)?;
     let budget = spec.budget(source.shape.extent());
 
     on_stage(Stage::Reduce);
@@ -107,8 +109,12 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
         worst_error: low.deviation.worst,
         ruler,
     };
-    let sheet = proof::sheet(reloaded, &item, &profile, &figures, &warnings, budget.is_draft);
-    files.push((Suffix::PROOF.after(&item.name), sheet.to_png()));
+    let scene = Scene::new(reloaded, budget.is_draft);
+    let (sheet, strip) = rayon::join(
+        || proof::sheet(&scene, &item, &profile, &figures, &warnings, budget.is_draft).to_png(),
+        || review::strip(&scene, &item, &item_from_rivals).to_png(),
+    );
+    files.extend([(Suffix::PROOF.after(&item.name), sheet), (Suffix::REVIEW.after(&item.name), strip)]);
     Ok(Forged { item, figures, warnings, files, inputs: imported.stamps })
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use haft_core::Kind;
-use haft_forge::{Output, Quality, Report, Spec};
+use haft_forge::{Failure, Output, Quality, Report, Spec};
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::miette;
 use serde_json::json;
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Fail an item that has any warning, and leave it as it was.
     #[arg(long)]
     pub strict: bool,
+    /// Remove the items whose specs are gone.
+    #[arg(long)]
+    pub prune: bool,
     /// Keep running, and build again whenever a file is saved.
     #[arg(long)]
     pub watch: bool,
@@ -66,23 +69,40 @@ pub fn once(arguments: &Arguments, force: bool) -> Outcome {
             }
             Err(error) => {
                 complain(&error);
-                failed.push(path.display().to_string());
                 let mend = error.help().map(|mend| mend.to_string());
+                failed.push(Failure::new(&path, &error, mend.as_deref().unwrap_or_default()));
                 json!({ "path": path.to_string_lossy(), "status": "failed", "error": error.to_string(), "mend": mend })
             }
         });
     }
     let built = entries.len() - unchanged - failed.len();
-    let page = (built + unchanged > 0).then(|| output.write_catalogue()).transpose();
+    let is_tidy = tend_orphans(&output, arguments.prune);
+    let page = output.has_been_built_in().then(|| output.write_catalogue_with(&failed)).transpose();
     eprintln!("{} built, {unchanged} unchanged, {} failed", counted(built, "item"), failed.len());
-    failed.iter().for_each(|path| eprintln!("  failed: {path}"));
+    failed.iter().for_each(|failure| eprintln!("  failed: {}", failure.path.display()));
     if arguments.json {
         say(format!("{:#}", json!({ "items": entries })));
     }
     if let Some(page) = page?.filter(|_| !arguments.json) {
         say(format!("Open {}", page.display()));
     }
-    Ok(failed.is_empty())
+    Ok(failed.is_empty() && is_tidy)
+}
+
+/// Removes the items whose specs are gone, or only names them. False if one could not be removed.
+fn tend_orphans(output: &Output, prune: bool) -> bool {
+    let mut is_well = true;
+    for name in output.orphans() {
+        if !prune {
+            eprintln!("warning: the spec of `{name}` is gone. `--prune` removes such items.");
+        } else if let Err(error) = output.remove(&name) {
+            complain(&error.into());
+            is_well = false;
+        } else {
+            eprintln!("{name:<20} removed");
+        }
+    }
+    is_well
 }
 
 fn build(spec: &Spec, output: &Output, strict: bool) -> miette::Result<Report> {
@@ -150,10 +170,24 @@ fn specs_at(path: &Path) -> miette::Result<Vec<PathBuf>> {
 
 fn spec_for(path: &Path, arguments: &Arguments) -> miette::Result<Spec> {
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let mut spec =
-        if is_toml { Spec::load(path)? } else { Spec::new(path, crate::init::kind_of(path, arguments.kind)?) };
+    let mut spec = if is_toml { Spec::load(path)? } else { Spec::new(path, kind_of(path, arguments.kind)?) };
     spec.quality = if arguments.draft { Quality::Draft } else { Quality::Final };
     Ok(spec)
+}
+
+/// The kind that was given, or else the one that the model's name or its folder's suggests.
+fn kind_of(model: &Path, given: Option<Kind>) -> miette::Result<Kind> {
+    if !model.exists() {
+        return Err(miette!(help = "check the path", "{}: there is no such file or folder", model.display()));
+    }
+    given.or_else(|| haft_forge::guess_kind_of(model)).ok_or_else(|| {
+        let kinds = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
+        miette!(
+            help = format!("add `--kind` and one of {kinds}, or let `haft init` guess from its shape"),
+            "{}: its name does not say what it is",
+            model.display()
+        )
+    })
 }
 
 /// Names that differ only in case share a folder on Windows and macOS.

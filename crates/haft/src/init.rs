@@ -15,7 +15,7 @@ pub struct Arguments {
     /// Models, or folders of them.
     #[arg(required = true, value_name = "MODEL")]
     paths: Vec<PathBuf>,
-    /// What they are [default: guessed from their names].
+    /// What they are [default: guessed from their names, or else their shapes].
     #[arg(long)]
     kind: Option<Kind>,
 }
@@ -31,27 +31,39 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 path.display()
             ));
         }
-        for model in models {
-            is_well &= write_spec(&model, arguments.kind).inspect_err(complain).is_ok();
+        // A spec that is already there is left alone.
+        let (kept, new): (Vec<_>, Vec<_>) = models.iter().map(PathBuf::as_path).partition(|it| spec_path(it).exists());
+        kept.into_iter().for_each(say_kept);
+        for (model, draft) in new.iter().zip(haft_forge::draft_specs(&new, arguments.kind)) {
+            let written = draft.map_err(Into::into).and_then(|(text, warnings)| write_spec(model, &text, &warnings));
+            is_well &= written.inspect_err(complain).is_ok();
         }
     }
     Ok(is_well)
 }
 
-/// A spec that is already there is left alone.
-fn write_spec(model: &Path, kind: Option<Kind>) -> miette::Result<()> {
-    let path = model.with_file_name(format!("{}{SPEC_SUFFIX}", haft_forge::item_name_of(model)));
+fn spec_path(model: &Path) -> PathBuf {
+    model.with_file_name(format!("{}{SPEC_SUFFIX}", haft_forge::item_name_of(model)))
+}
+
+fn say_kept(model: &Path) {
+    let path = spec_path(model);
+    say(format!("Kept {}", path.display()));
+    let is_other = |spec: &Spec| spec.source.canonicalize().ok() != model.canonicalize().ok();
+    if let Some(Spec { source, .. }) = Spec::load(&path).ok().filter(is_other) {
+        eprintln!("warning: {}: that spec is for {}. Rename one of them.", model.display(), source.display());
+    }
+}
+
+fn write_spec(model: &Path, text: &str, warnings: &[String]) -> miette::Result<()> {
+    let path = spec_path(model);
+    // A model of the same name, in another format, has just been given it.
     if path.exists() {
-        say(format!("Kept {}", path.display()));
-        let is_other = |spec: &Spec| spec.source.canonicalize().ok() != model.canonicalize().ok();
-        if let Some(Spec { source, .. }) = Spec::load(&path).ok().filter(is_other) {
-            eprintln!("warning: {}: that spec is for {}. Rename one of them.", model.display(), source.display());
-        }
+        say_kept(model);
         return Ok(());
     }
-    let (text, warnings) = haft_forge::draft_spec(model, kind_of(model, kind)?)?;
     warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", model.display()));
-    create(&path, &text).map_err(|error| {
+    create(&path, text).map_err(|error| {
         miette!(
             help = "check that the folder can be written to and that its disk has room",
             "{}: {error}",
@@ -68,19 +80,4 @@ fn create(path: &Path, text: &str) -> std::io::Result<()> {
     let mut fresh = tempfile::Builder::new().prefix(".haft-").make_in(folder, |path| fs::File::create_new(path))?;
     fresh.write_all(text.as_bytes())?;
     Ok(fresh.persist_noclobber(path).map(drop)?)
-}
-
-/// The kind that was given, or else the one that the model's name or its folder's suggests.
-pub fn kind_of(model: &Path, given: Option<Kind>) -> miette::Result<Kind> {
-    if !model.exists() {
-        return Err(miette!(help = "check the path", "{}: there is no such file or folder", model.display()));
-    }
-    given.or_else(|| haft_forge::guess_kind_of(model)).ok_or_else(|| {
-        let kinds = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
-        miette!(
-            help = format!("add `--kind` and one of {kinds}"),
-            "{}: its name does not say what it is",
-            model.display()
-        )
-    })
 }

@@ -34,6 +34,9 @@ pub struct Files {
     pub model: String,
     /// The proof sheet.
     pub proof: String,
+    /// A strip of equal pictures: the item as it was built, and then as each rival of each doubt would have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<String>,
     /// Changes whenever the model's bytes do, so that a running game can tell when to load it again.
     #[serde(default)]
     pub checksum: String,
@@ -48,7 +51,7 @@ impl Files {
         let maps = self.compressed.iter().flat_map(|maps| {
             [&maps.colour, &maps.normal, &maps.occlusion_roughness_metalness].into_iter().chain(&maps.emission)
         });
-        [&self.model, &self.proof].into_iter().chain(maps).map(String::as_str)
+        [&self.model, &self.proof].into_iter().chain(&self.review).chain(maps).map(String::as_str)
     }
 }
 

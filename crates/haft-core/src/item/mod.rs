@@ -2,6 +2,7 @@
 
 mod bow;
 mod catalogue;
+mod doubt;
 mod files;
 mod grip;
 pub(crate) mod habits;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::bow::{Bow, BowPose};
 pub use self::catalogue::Catalogue;
+pub use self::doubt::Doubt;
 pub use self::files::{CompressedMaps, Files, Level};
 pub use self::grip::{Grip, GripForm, GripSurface};
 pub use self::habits::{Habits, Role, TriangleBudget};
@@ -68,6 +70,9 @@ pub struct Item {
     /// Where its model is.
     #[serde(default)]
     pub files: Files,
+    /// What the build was unsure of, and the spec has not settled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Doubt>,
     /// A bow's string and limbs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bow: Option<Bow>,
@@ -101,6 +106,7 @@ impl Item {
             stow: Stow::default(),
             levels: Vec::new(),
             files: Files::default(),
+            doubts: Vec::new(),
             bow: None,
             arrow: None,
             quiver: None,

@@ -6,35 +6,110 @@ use glam::Vec3;
 use haft_core::Kind;
 
 use crate::Error;
-use crate::spec::{Spec, nearest_axis_name};
+use crate::geometry::mesh::bounds;
+use crate::geometry::numbers::best_by;
+use crate::geometry::source::Source;
+use crate::spec::{Direction, Spec, StatedAxes, guess_kind_of, nearest_axis_name};
 use crate::stages::import;
-use crate::stages::measure::measure;
+use crate::stages::measure::{Measured, kind, measure};
+
+/// Neighbours that must be sure, and agree, before the way that they lie counts as their pack's.
+const FEWEST_WITNESSES: usize = 2;
+/// The share of the sure ones that must agree.
+const AGREEMENT: f32 = 0.8;
+
+/// The text of a commented spec, and any warnings.
+type Text = (String, Vec<String>);
 
 /// The text of a commented spec for a model, to be saved beside it, and any warnings.
 pub fn draft_spec(model: &Path, kind: Kind) -> Result<(String, Vec<String>), Error> {
-    let spec = Spec::new(model, kind);
-    let imported = import::read(&spec)?;
-    let source = import::prepare(imported.model, &spec)?;
-    let measured = measure(&source, &spec);
-    let in_item = source.shape.positions.iter().map(|&position| measured.item_from_source.transform_point3(position));
-    let [low, high] = crate::geometry::mesh::bounds(in_item);
-    let length = (high - low).max_element();
+    Ok(Draft::of(model, Some(kind), StatedAxes::default())?.text)
+}
+
+/// As [`draft_spec`], for each model of a pack. Where one is in doubt, its spec says how the sure ones of its kind lie.
+///
+/// With no `kind`, each model's is taken from its name, or else guessed from its shape with a warning.
+pub fn draft_specs(pack: &[&Path], kind: Option<Kind>) -> Vec<Result<(String, Vec<String>), Error>> {
+    let alone = Vec::from_iter(pack.iter().map(|model| Draft::of(model, kind, StatedAxes::default())));
+    let witnesses = Vec::from_iter(alone.iter().flatten().map(|draft| (draft.kind, draft.sure_axes)));
+    let among_neighbours = |(model, draft): (&&Path, Result<Draft, Error>)| -> Result<Text, Error> {
+        let draft = draft?;
+        let [tip, side] = [0, 1].map(|axis| {
+            let votes = witnesses.iter().filter(|(kind, _)| *kind == draft.kind).filter_map(|(_, axes)| axes[axis]);
+            agreed(&Vec::from_iter(votes)).filter(|_| draft.sure_axes[axis].is_none())
+        });
+        Ok(if tip.or(side).is_some() { Draft::of(model, kind, StatedAxes { tip, side })? } else { draft }.text)
+    };
+    pack.iter().zip(alone).map(among_neighbours).collect()
+}
+
+fn agreed(votes: &[Vec3]) -> Option<Direction> {
+    let count = |way: Vec3| votes.iter().filter(|&&vote| nearest_axis_name(vote) == nearest_axis_name(way)).count();
+    let most = best_by(votes.iter().copied(), |&way| count(way) as f32)?;
+    let is_agreed = count(most) >= FEWEST_WITNESSES && count(most) as f32 >= AGREEMENT * votes.len() as f32;
+    let axis = Vec3::AXES[most.abs().max_position()];
+    is_agreed.then(|| Direction::Hint(axis * axis.dot(most).signum()))
+}
+
+struct Draft {
+    text: Text,
+    kind: Kind,
+    /// The tip and the side, in the source, unless they are in doubt.
+    sure_axes: [Option<Vec3>; 2],
+}
+
+impl Draft {
+    fn of(model: &Path, given: Option<Kind>, likely: StatedAxes) -> Result<Self, Error> {
+        let named = given.or_else(|| guess_kind_of(model));
+        // Reading and cleaning are the same for every kind.
+        let mut spec = Spec::new(model, named.unwrap_or(Kind::Blade));
+        let imported = import::read(&spec)?;
+        let source = import::prepare(imported.model, &spec)?;
+        (spec.kind, spec.likely) = (named.unwrap_or_else(|| kind::guess(&source)), likely);
+        let measured = measure(&source, &spec);
+
+        let kind = spec.kind;
+        let guess = format!("its name does not say what it is, so `kind = \"{kind}\"` is a guess from its shape.");
+        let guess = named.is_none().then_some(guess);
+        let warnings = imported.warnings.into_iter().chain(guess).chain(measured.warnings.clone()).collect();
+        let is_sure = |key: &str| measured.doubts.iter().all(|doubt| doubt.about != key);
+        let [tip, side] = axes_in_source(&measured);
+        let sure_axes = [is_sure("tip").then_some(tip), is_sure("side").then_some(side)];
+        Ok(Self { text: (spec_text(&spec, &source, &measured, named.is_none()), warnings), kind, sure_axes })
+    }
+}
+
+fn axes_in_source(measured: &Measured) -> [Vec3; 2] {
     let source_from_item = measured.item_from_source.inverse();
-    let [tip, side] = [Vec3::Y, Vec3::Z].map(|axis| source_from_item.transform_vector3(axis).normalize());
+    [Vec3::Y, Vec3::Z].map(|axis| source_from_item.transform_vector3(axis).normalize())
+}
+
+fn spec_text(spec: &Spec, source: &Source, measured: &Measured, is_kind_a_guess: bool) -> String {
+    let (kind, habits, grip) = (spec.kind, spec.kind.habits(), &measured.grips[0]);
+    let [low, high] = bounds(source.shape.positions.iter().map(|&it| measured.item_from_source.transform_point3(it)));
+    let length = (high - low).max_element();
     let along = -low.dot(kind.length_axis()) / (high - low).dot(kind.length_axis());
+    let [tip, side] = axes_in_source(measured);
 
     let mut names: Vec<_> =
         source.model.parts.iter().filter_map(|part| part.names.first()).map(|name| format!("{name:?}")).collect();
     names.dedup();
     let meshes =
         if (2..=12).contains(&names.len()) { format!("; its meshes are {}", names.join(", ")) } else { String::new() };
-    let file_name = toml::Value::from(model.file_name().unwrap_or_default().to_string_lossy().as_ref());
-    let kinds: Vec<_> = Kind::ALL.iter().map(|kind| kind.name()).collect();
-    let (habits, grip) = (kind.habits(), &measured.grips[0]);
-    let lines = [
+    let file_name = toml::Value::from(spec.source.file_name().unwrap_or_default().to_string_lossy().as_ref());
+    let kinds = Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())).join(", ");
+    let guess = if is_kind_a_guess { "a guess from its shape, among " } else { "" };
+
+    let stated = [
         (format!("source = {file_name}"), "relative to this file".to_owned()),
-        (format!("kind = \"{kind}\""), kinds.join(", ")),
+        (format!("kind = \"{kind}\""), format!("{guess}{kinds}")),
         (format!("length = {length:.3}"), "metres".to_owned()),
+    ];
+    let likely = [("tip", spec.likely.tip), ("side", spec.likely.side)].into_iter().filter_map(|(key, way)| {
+        let setting = format!("likely.{key} = \"{}\"", nearest_axis_name(way?.vector()));
+        Some((setting, "as the others of its kind in its pack lie".to_owned()))
+    });
+    let measured = [
         (String::new(), "Below is what was measured or is usual. Remove a line's first `#` to overrule it.".to_owned()),
         (format!("# tip = \"{}\"", nearest_axis_name(tip)), format!("becomes +Y; exactly {tip:.3}")),
         (format!("# side = \"{}\"", nearest_axis_name(side)), format!("becomes +Z; exactly {side:.3}")),
@@ -53,5 +128,5 @@ pub fn draft_spec(model: &Path, kind: Kind) -> Result<(String, Vec<String>), Err
         true => format!("\n# {comment}\n"),
         false => format!("{setting:24} # {comment}\n"),
     };
-    Ok((lines.map(line).concat(), [imported.warnings, measured.doubts].concat()))
+    stated.into_iter().chain(likely).chain(measured).map(line).collect()
 }

@@ -41,7 +41,7 @@ pub fn files_behind(folder: &Path) -> Vec<PathBuf> {
 
 /// The files in an item's folder that Haft made: those that its data name or, if those are damaged, any that it could.
 pub fn made_in(folder: &Path, name: &str) -> Vec<String> {
-    let suffixes = || [Suffix::MODEL, Suffix::SOCKETS, Suffix::PROOF].into_iter().chain(Suffix::MAPS);
+    let suffixes = || [Suffix::MODEL, Suffix::SOCKETS, Suffix::PROOF, Suffix::REVIEW].into_iter().chain(Suffix::MAPS);
     let of_part = |part| suffixes().map(move |suffix| suffix.after(&format!("{name}{part}")));
     let possible = std::iter::once("").chain(KIT).flat_map(of_part).chain([record::FILE.to_owned()]);
     let Ok(item) = load_item(folder) else {

@@ -45,6 +45,10 @@ pub fn check_is_wanted_no_more(folder: &Path, record: &Record) -> Result<(), Err
         let cause = format!("{first} and {second} are both called this");
         return Err(Error::new(folder, cause, "rename one of them, or replace the first with `--force`"));
     }
+    check_is_untouched(folder)
+}
+
+pub fn check_is_untouched(folder: &Path) -> Result<(), Error> {
     let Some(path) = reworked_model(folder) else { return Ok(()) };
     Err(Error::new(&path, "it has been changed since Haft made it", "move it, or replace it with `--force`"))
 }

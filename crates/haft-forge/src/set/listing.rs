@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use haft_core::{Catalogue, Item};
 
 use super::files::json;
-use super::{Record, load_item, not_ours, page};
+use super::page::{self, Failure, Shown};
+use super::{Record, load_item, not_ours};
 use crate::Error;
 use crate::names::{CATALOGUE, PAGE};
 
@@ -34,10 +35,12 @@ impl Listing {
     }
 
     /// Names and bytes, the catalogue first.
-    pub fn files(&self) -> Vec<(&'static str, Vec<u8>)> {
+    pub fn files(&self, out: &Path, failures: &[Failure]) -> Vec<(&'static str, Vec<u8>)> {
         let catalogue = Catalogue::new(self.entries.iter().map(|(item, _)| item.clone()).collect());
-        let reports = self.entries.iter().cloned().filter_map(|(item, record)| Some(record?.into_report(item)));
-        vec![(CATALOGUE, json(&catalogue)), (PAGE, page::render(&Vec::from_iter(reports)).into_bytes())]
+        let shown = self.entries.iter().cloned().filter_map(|(item, record)| Some(Shown::new(item, record?, out)));
+        let damaged = self.errors.iter().map(|error| Failure::new(error.path(), error, error.mend()));
+        let page = page::render(&Vec::from_iter(shown), &Vec::from_iter(failures.iter().cloned().chain(damaged)));
+        vec![(CATALOGUE, json(&catalogue)), (PAGE, page.into_bytes())]
     }
 
     /// How a catalogue that was saved differs from this.

@@ -15,7 +15,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use self::check::check;
-pub use self::draft::draft_spec;
+pub use self::draft::{draft_spec, draft_specs};
 use self::files::json;
 pub use self::files::replace_file;
 pub use self::find::{find_models, find_specs};
@@ -23,6 +23,7 @@ use self::folder::made_in;
 pub use self::folder::{files_behind, in_folder, load_item};
 pub use self::guard::not_ours;
 use self::listing::Listing;
+pub use self::page::Failure;
 use self::record::Record;
 use crate::names::{CATALOGUE, PAGE, Suffix, is_item_name};
 use crate::{Built, Error, Report, Spec};
@@ -60,6 +61,38 @@ impl Output {
         Ok(folders)
     }
 
+    /// Whether Haft has ever saved anything here.
+    pub fn has_been_built_in(&self) -> bool {
+        self.folder.join(LOCK).exists()
+    }
+
+    /// The names of the items whose spec, or bare model, is no longer where they were built from.
+    pub fn orphans(&self) -> Vec<String> {
+        let folders = self.item_folders().unwrap_or_default().into_iter();
+        let orphans =
+            folders.filter(|folder| Record::load(folder).is_some_and(|record| record.is_orphan(&self.folder)));
+        orphans.map(|folder| folder.file_name().unwrap_or_default().to_string_lossy().into_owned()).collect()
+    }
+
+    /// Deletes the files that Haft made for an item, and its folder if that leaves it empty. The catalogue lists it until
+    /// that is next written. A GLB that has been worked on is refused, unless this is [forced](Output::forced).
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        let folder = self.folder_of(name)?;
+        let _lock = self.lock()?;
+        if !self.is_forced {
+            guard::check_is_untouched(&folder)?;
+        }
+        let mut made = made_in(&folder, name);
+        // The data name the rest, so they go last, and a removal that is cut short can be run again.
+        made.sort_by_key(|file| file.ends_with(".json"));
+        for path in made.iter().map(|file| folder.join(file)).filter(|path| path.exists()) {
+            fs::remove_file(&path).map_err(|error| Error::writing(&path, error))?;
+        }
+        // This fails if files of the user's are left, as it should.
+        _ = fs::remove_dir(&folder);
+        Ok(())
+    }
+
     /// The last build's report, if nothing that the item is made from has changed since and its files are all there.
     pub fn current(&self, spec: &Spec) -> Option<Report> {
         let folder = self.folder.join(&spec.name);
@@ -84,14 +117,7 @@ impl Output {
     /// folder is either as it was or whole and new. Files in it that Haft did not make are kept.
     pub fn save(&self, built: &Built) -> Result<PathBuf, Error> {
         let item = &built.report.item;
-        let folder = self.folder.join(&item.name);
-        if !is_item_name(&item.name) || folder.is_symlink() {
-            return Err(Error::new(
-                &folder,
-                "this is a link, or is not in the output folder",
-                "choose another `--out`",
-            ));
-        }
+        let folder = self.folder_of(&item.name)?;
         let _lock = self.lock()?;
         let record = Record::new(built, &self.folder);
         let data = [(Suffix::SOCKETS.after(&item.name), json(item)), (record::FILE.to_owned(), json(&record))];
@@ -107,7 +133,7 @@ impl Output {
         // A damaged neighbour does not stop this one. `write_catalogue` reports it.
         let mut listing = Listing::of(others);
         listing.add(item.clone(), Some(record));
-        swap::replace_item(&self.folder, &item.name, files(), &made, &listing.files())
+        swap::replace_item(&self.folder, &item.name, files(), &made, &listing.files(&self.folder, &[]))
             .map_err(|error| Error::writing(&folder, error))?;
         Ok(folder)
     }
@@ -115,9 +141,14 @@ impl Output {
     /// Writes `catalogue.json` and `index.html` for every item in the folder, and returns the page's path. An item whose
     /// data are damaged is left out of them, and is then the error.
     pub fn write_catalogue(&self) -> Result<PathBuf, Error> {
+        self.write_catalogue_with(&[])
+    }
+
+    /// As [`Output::write_catalogue`], with the page also showing some specs that could not be built.
+    pub fn write_catalogue_with(&self, failures: &[Failure]) -> Result<PathBuf, Error> {
         let _lock = self.lock()?;
         let listing = Listing::of(self.item_folders()?);
-        swap::replace_beside(&self.folder, listing.files())
+        swap::replace_beside(&self.folder, listing.files(&self.folder, failures))
             .map_err(|error| Error::writing(&self.folder.join(CATALOGUE), error))?;
         listing.errors.into_iter().next().map_or(Ok(self.folder.join(PAGE)), Err)
     }
@@ -126,7 +157,7 @@ impl Output {
     pub fn check_catalogue(&self) -> Option<(PathBuf, Vec<String>)> {
         let path = self.folder.join(CATALOGUE);
         let faults = match serde_json::from_slice(&fs::read(&path).unwrap_or_default()) {
-            Err(_) if !path.exists() => self.folder.join(LOCK).exists().then(|| vec!["it is missing".to_owned()])?,
+            Err(_) if !path.exists() => self.has_been_built_in().then(|| vec!["it is missing".to_owned()])?,
             Ok(saved) => Listing::of(self.item_folders().ok()?).differences(&saved),
             Err(error) => vec![error.to_string()],
         };
@@ -143,6 +174,15 @@ impl Output {
             parts.map(|(folder, part)| Ok((part, haft_io::read(&in_folder(folder, &part.files.model))?.model)));
         let picture = crate::picture::lineup(models.collect::<Result<_, Error>>()?);
         replace_file(path, &picture.to_png()).map_err(|error| Error::writing(path, error))
+    }
+
+    fn folder_of(&self, name: &str) -> Result<PathBuf, Error> {
+        let folder = self.folder.join(name);
+        if !is_item_name(name) || folder.is_symlink() {
+            let cause = "this is a link, or is not in the output folder";
+            return Err(Error::new(&folder, cause, "choose another `--out`"));
+        }
+        Ok(folder)
     }
 
     /// Keeps other builds out of the folder until it is dropped. It fails unless the folder is Haft's to write in.

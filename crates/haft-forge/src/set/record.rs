@@ -43,6 +43,11 @@ impl Record {
         (is_other && Path::new(&first.spec).is_file()).then_some([&first.spec, &second.spec])
     }
 
+    /// Whether the spec of an item in `out` is gone. In a copy of a project the record cannot tell.
+    pub fn is_orphan(&self, out: &Path) -> bool {
+        !Path::new(&self.recipe.spec).exists() && real(out) == self.out
+    }
+
     /// Whether every file that was made is still there, at its size.
     pub fn is_whole(&self, folder: &Path) -> bool {
         self.sizes.iter().all(|(file, &size)| fs::metadata(in_folder(folder, file)).is_ok_and(|now| now.len() == size))

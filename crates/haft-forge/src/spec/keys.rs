@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::limits::{DRAW, HANDS, LENGTH, OCCLUSION_REACH, TRIANGLES};
 use super::values::{self, ShortOrTable};
-use super::{Direction, Girth, Green, GripPlace, Quality, SocketAxes, Spec, Stretch, Text, item_name_of, schema};
+use super::{Direction, Girth, Green, GripPlace, Quality, Spec, StatedAxes, Stretch, Text, item_name_of, schema};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,6 +44,9 @@ pub struct Keys {
     #[serde(default)]
     #[schemars(schema_with = "schema::direction")]
     side: Option<Direction>,
+    /// How the model probably lies, such as the way that the rest of its pack does. It is weighed against the shape.
+    #[serde(default)]
+    likely: LikelyKeys,
     /// A share of the length from the butt, or a point in the source.
     #[serde(default)]
     #[schemars(schema_with = "schema::place")]
@@ -99,6 +102,18 @@ struct Vector(
     Vec3,
 );
 
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+struct LikelyKeys {
+    /// What probably becomes +Y, in the source's axes.
+    #[schemars(schema_with = "schema::direction")]
+    tip: Option<Direction>,
+    /// What probably becomes +Z, in the source's axes.
+    #[schemars(schema_with = "schema::direction")]
+    side: Option<Direction>,
+}
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
@@ -145,7 +160,7 @@ impl Keys {
             let point = match socket {
                 ShortOrTable::Short(point) => point,
                 ShortOrTable::Table(SocketKeys { point, tip, side }) => {
-                    socket_axes.insert(name.clone(), SocketAxes { tip, side });
+                    socket_axes.insert(name.clone(), StatedAxes { tip, side });
                     point
                 }
             };
@@ -170,6 +185,7 @@ impl Keys {
             exclude: self.exclude,
             tip: self.tip,
             side: self.side,
+            likely: StatedAxes { tip: self.likely.tip, side: self.likely.side },
             grip: self.grip,
             green: self.green.unwrap_or_default(),
             occlusion_reach: self.occlusion_reach,

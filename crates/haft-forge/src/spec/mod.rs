@@ -22,10 +22,10 @@ use serde::{Deserialize, Deserializer};
 use self::defaults::{Defaults, SetFile};
 pub use self::fault::most_like;
 use self::keys::Keys;
-pub use self::naming::{guess_kind, guess_kind_of, item_name_of};
+pub use self::naming::{guess_kind, guess_kind_of, item_name_of, words_in};
 pub use self::schema::spec_schema;
 pub use self::text::Text;
-pub use self::values::{Direction, Girth, Green, GripPlace, SocketAxes, Stretch, nearest_axis_name};
+pub use self::values::{Direction, Girth, Green, GripPlace, StatedAxes, Stretch, nearest_axis_name};
 use crate::Error;
 
 /// How a spec's file name ends.
@@ -111,8 +111,10 @@ pub struct Spec {
     pub quiver: Option<Box<Spec>>,
     /// Not in the file: it is chosen for each run.
     pub quality: Quality,
+    /// Evidence of how the model lies, where `tip` and `side` are proof.
+    pub(crate) likely: StatedAxes,
     /// For those of `sockets` that were given as tables.
-    pub(crate) socket_axes: BTreeMap<String, SocketAxes>,
+    pub(crate) socket_axes: BTreeMap<String, StatedAxes>,
     defaults: Defaults,
     text: Text,
 }

@@ -8,15 +8,27 @@ use haft_core::Kind;
 const WORDS: [(Kind, &str); 9] = [
     (Kind::Quiver, "quiver"),
     (Kind::Arrow, "arrow bolt"),
-    (Kind::Gun, "gun pistol revolver rifle musket blaster carbine smg crossbow launcher flintlock"),
+    (
+        Kind::Gun,
+        "gun pistol revolver rifle musket blaster carbine smg lmg crossbow arbalest launcher flintlock bazooka sniper \
+         blunderbuss arquebus derringer flamethrower uzi glock",
+    ),
     (Kind::Bow, "bow recurve"),
-    (Kind::Shield, "shield buckler targe"),
+    (Kind::Shield, "shield buckler targe pavise scutum aspis"),
     (Kind::Tome, "tome book grimoire codex"),
-    (Kind::Staff, "staff spear halberd glaive pike polearm poleaxe lance trident scythe javelin naginata"),
-    (Kind::Blade, "blade sword dagger knife sabre saber katana rapier scimitar machete cutlass claymore dirk falchion"),
+    (
+        Kind::Staff,
+        "staff spear halberd glaive pike polearm poleaxe lance trident scythe javelin naginata bardiche partisan pitchfork",
+    ),
+    (
+        Kind::Blade,
+        "blade sword dagger knife sabre saber katana rapier scimitar machete cutlass claymore dirk falchion gladius \
+         spatha cleaver bayonet kukri khukuri kunai tanto wakizashi stiletto estoc zweihander khopesh seax",
+    ),
     (
         Kind::Hafted,
-        "hafted axe hatchet mace hammer club torch wand pick crowbar shovel wrench maul bat sceptre scepter",
+        "hafted axe hatchet mace hammer club torch wand pick crowbar shovel wrench maul bat sceptre scepter tomahawk \
+         mallet cudgel baton sickle spade morningstar flail",
     ),
 ];
 
@@ -39,6 +51,17 @@ fn folder_name(model: &Path) -> Option<String> {
 /// The kind that a name such as `Elven_LongBow02` suggests. The last telling word wins, but what follows "of" is
 /// ignored: `dagger_of_the_axe_king` is a blade.
 pub fn guess_kind(name: &str) -> Option<Kind> {
+    // Words also count as the end of a compound, as in "longsword", but "combat" is no bat.
+    let is_ending_too = |telling: &str| !matches!(telling, "bat" | "pike");
+    let tells = |word: &str, telling: &str| word == telling || word.ends_with(telling) && is_ending_too(telling);
+    let kind_of =
+        |word: &str| WORDS.iter().find(|(_, words)| words.split(' ').any(|it| tells(word, it))).map(|entry| entry.0);
+    let words = words_in(name).into_iter().take_while(|word| word != "of");
+    words.filter_map(|word| kind_of(&word).or_else(|| kind_of(word.strip_suffix('s')?))).last()
+}
+
+/// In lower case, and parted at a capital or at anything that is no letter.
+pub fn words_in(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
         if letter.is_uppercase() && before.is_lowercase() {
@@ -46,11 +69,5 @@ pub fn guess_kind(name: &str) -> Option<Kind> {
         }
         spaced.extend(letter.to_lowercase().map(|letter| if letter.is_alphabetic() { letter } else { ' ' }));
     }
-    // Longer words also count as the end of a compound, as in "longsword", but "combat" is no bat.
-    let tells =
-        |word: &str, telling: &str| word == telling || word.ends_with(telling) && !matches!(telling, "bat" | "pike");
-    let kind_of =
-        |word: &str| WORDS.iter().find(|(_, words)| words.split(' ').any(|it| tells(word, it))).map(|entry| entry.0);
-    let words = spaced.split_whitespace().take_while(|&word| word != "of");
-    words.filter_map(|word| kind_of(word).or_else(|| kind_of(word.strip_suffix('s')?))).last()
+    spaced.split_whitespace().map(str::to_owned).collect()
 }

@@ -49,9 +49,9 @@ impl<'de> Deserialize<'de> for Direction {
     }
 }
 
-/// How a socket is turned. Where neither is given, it has the item's axes.
-#[derive(Clone, Copy, Debug)]
-pub struct SocketAxes {
+/// How a socket is turned, or how a model probably lies.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StatedAxes {
     /// What becomes its +Y.
     pub tip: Option<Direction>,
     /// What becomes its +Z.

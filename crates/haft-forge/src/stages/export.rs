@@ -44,6 +44,7 @@ pub fn export(item: &mut Item, folder: &str, low: &Low, maps: Maps, source: &Sou
     let path = |suffix: Suffix| format!("{folder}/{}", suffix.after(&item.name));
     let mut files = vec![(Suffix::MODEL.after(&item.name), glb.into_bytes())];
     (item.files.model, item.files.proof) = (path(Suffix::MODEL), path(Suffix::PROOF));
+    item.files.review = Some(path(Suffix::REVIEW));
     item.files.checksum = checksum(&files[0].1);
     if budget.compress {
         let maps = model.images.iter().zip(CONTENTS).zip(Suffix::MAPS);

@@ -1,6 +1,6 @@
 //! Puts a measured source in the item frame and gives it its final shape.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use haft_core::{Item, Kind, SocketFrame};
 
 use crate::geometry::numbers::spread;
@@ -18,6 +18,8 @@ use crate::{Error, Ruler, Spec};
 pub struct Framed {
     /// Lacks what only the reduced mesh can tell.
     pub item: Item,
+    /// For each rival of each doubt.
+    pub item_from_rivals: Vec<Affine3A>,
     pub profile: Profile,
     pub ruler: Ruler,
 }
@@ -28,8 +30,8 @@ pub fn frame(
     spec: &Spec,
     warnings: &mut Vec<String>,
 ) -> Result<Framed, Error> {
-    let Measured { item_from_source, mut grips, mut cloud, mut profile, doubts } = measured;
-    warnings.extend(doubts);
+    let Measured { item_from_source, item_from_rivals, mut grips, mut cloud, mut profile, doubts, .. } = measured;
+    warnings.extend(measured.warnings);
     source.deform(|_| item_from_source);
     let [low, high] = source.shape.bounds();
     if !(0.0..=2.0).contains(&(low.max(-high).max(Vec3::ZERO).length() / source.shape.extent())) {
@@ -65,9 +67,9 @@ pub fn frame(
 
     let mut item = Item::new(&spec.name, spec.kind, grips.remove(0));
     item.grips.extend(grips);
-    item.source_to_item = item_from_source.into();
+    (item.source_to_item, item.doubts) = (item_from_source.into(), doubts);
     (item.firmness, item.thumb, item.stow) = (spec.firmness, spec.thumb, spec.stow);
-    item.sockets = sockets::measure(spec.kind, &item.grips[0], &cloud, &profile, &source.shape.positions);
+    item.sockets = sockets::measure(spec.kind, &cloud, &profile, &source.shape);
     if spec.kind == Kind::Bow {
         let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
         item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);
@@ -79,5 +81,5 @@ pub fn frame(
     }
     item.sockets.extend(named);
     source.make_normals();
-    Ok(Framed { item, profile, ruler })
+    Ok(Framed { item, item_from_rivals, profile, ruler })
 }

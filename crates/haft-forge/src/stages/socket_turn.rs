@@ -3,13 +3,13 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use crate::geometry::numbers::best_by;
-use crate::spec::{Direction, SocketAxes};
+use crate::spec::{Direction, StatedAxes};
 
 /// A cosine: 45 degrees. A named `side` picks only among the item's axes that are further than this from the tip.
 const CROSSING: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
 /// Takes the socket's axes to the item's. `None` if the spec gives it no direction.
-pub fn item_from_socket(axes: SocketAxes, item_from_source: Affine3A) -> Option<Quat> {
+pub fn item_from_socket(axes: StatedAxes, item_from_source: Affine3A) -> Option<Quat> {
     let in_item = |direction: Direction, to_cross: Vec3| {
         let exact = item_from_source.transform_vector3(direction.vector().normalize()).normalize();
         let Direction::Hint(_) = direction else { return exact };

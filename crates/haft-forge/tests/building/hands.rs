@@ -1,14 +1,12 @@
 //! How many hands an item is for, and where the second goes.
 
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, vec3};
+use glam::{Mat4, Vec2, Vec3, vec3};
 use haft_core::{Grip, Item};
-use haft_io::{Model, Part};
+use haft_io::Model;
 
 use crate::bench::{assert_near, build};
+use crate::guns::*;
 use crate::shapes::*;
-
-const FORE_END: [Vec3; 2] = [vec3(-0.022, 0.04, 0.12), vec3(0.022, 0.085, 0.5)];
-const BUTT: Vec3 = vec3(0.0, 0.03, -0.3);
 
 fn item(model: &Model, kind: &str, settings: &str) -> Item {
     build(model, kind, settings).report.item
@@ -23,35 +21,6 @@ fn second(item: &Item) -> &Grip {
     assert_eq!(item.grips.len(), 2);
     assert!(item.grips[1].surface.is_some());
     &item.grips[1]
-}
-
-fn shifted(mut part: Part, by: Vec3) -> Part {
-    part.transform(Affine3A::from_translation(by));
-    part
-}
-
-/// A raked grip about the origin, a trigger guard and a frame.
-fn action() -> Vec<Part> {
-    let mut handle = rod([-0.055, 0.065], 0.015, 0.023);
-    handle.transform(Affine3A::from_quat(Quat::from_rotation_x(0.35)));
-    vec![
-        handle,
-        block(vec3(-0.005, 0.008, 0.02), vec3(0.005, 0.014, 0.09)),
-        block(vec3(-0.005, 0.008, 0.084), vec3(0.005, 0.05, 0.09)),
-        block(vec3(-0.016, 0.048, -0.03), vec3(0.016, 0.095, 0.18)),
-    ]
-}
-
-fn gun(parts: impl IntoIterator<Item = Part>) -> Model {
-    painted(action().into_iter().chain(parts).map(|part| (part, STEEL)))
-}
-
-/// One metre long, with a stock that deepens to its butt, and whatever else is given.
-fn rifle(fittings: impl IntoIterator<Item = Part>) -> Model {
-    let mut stock = block(vec3(-0.02, 0.05, BUTT.z), vec3(0.02, 0.095, -0.02));
-    stock.positions.iter_mut().filter(|at| at.z == BUTT.z && at.y < 0.06).for_each(|toe| toe.y = -0.035);
-    let barrel = block(vec3(-0.009, 0.07, 0.1), vec3(0.009, 0.088, 0.7));
-    gun([stock, barrel, block(FORE_END[0], FORE_END[1])].into_iter().chain(fittings))
 }
 
 fn spear() -> Model {
@@ -105,8 +74,7 @@ fn an_upright_foregrip_is_taken_in_a_fist() {
 
 #[test]
 fn a_crossbow_lies_level_with_its_prod_in_front() {
-    let prod = block(vec3(-0.38, 0.07, 0.55), vec3(0.38, 0.095, 0.565));
-    let item = item(&rifle([prod]), "gun", "");
+    let item = item(&crossbow(), "gun", "");
     let [up, forward] = [Vec3::Y, Vec3::Z].map(|axis| item.source_to_item.transform_vector3(axis));
     assert!(up.y > 0.99 && forward.z > 0.99, "up is {up}, and forward is {forward}");
     assert!(second(&item).point.z < 0.45);

@@ -5,6 +5,8 @@ mod bench;
 mod bows;
 #[path = "../../build/digest.rs"]
 mod digest;
+mod doubting;
+mod guns;
 mod hands;
 mod hulls;
 mod layers;

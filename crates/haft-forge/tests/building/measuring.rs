@@ -5,6 +5,7 @@ use haft_core::{GripForm, Item};
 use haft_io::Model;
 
 use crate::bench::{assert_near, build};
+use crate::guns::{rifle, shifted};
 use crate::shapes::*;
 
 /// Builds an upright model from several other attitudes. Each must come back upright, gripped within `slack` of `grip`.
@@ -136,6 +137,47 @@ fn a_shield_faces_away_from_its_handle() {
 }
 
 #[test]
+fn a_flat_shield_stands_on_its_point_and_is_held_by_the_strap_that_a_left_hand_reaches() {
+    let straps = [strap(-0.1), strap(0.1)].into_iter().flatten();
+    assert_stands_up(&heater(straps), "shield", 0.7, 1, vec3(-0.1, 0.0, -0.05), 0.015);
+}
+
+#[test]
+fn a_shield_is_held_by_a_handle_that_has_no_room_behind_it() {
+    let handle = block(vec3(0.03, -0.06, -0.035), vec3(0.06, 0.06, 0.0));
+    let item = build(&heater([handle]), "shield", "side = '+z'").report.item;
+    let found = item.source_to_item.inverse().transform_point3(Vec3::ZERO);
+    assert!(found.distance(vec3(0.045, 0.0, -0.025)) < 0.02, "the grip is at {found}");
+}
+
+#[test]
+fn a_pickaxe_is_held_by_its_haft_and_not_by_its_thinner_arms() {
+    assert_stands_up(&pickaxe(), "hafted", 0.9, 0, Vec3::Y * 0.21, 0.04);
+}
+
+#[test]
+fn a_guns_sight_line_clears_its_sights_or_runs_through_its_scope() {
+    let sight_of = |fittings: Vec<_>| {
+        let item = build(&rifle(fittings), "gun", "").report.item;
+        item.source_to_item.inverse().transform_point3(item.sockets["sight"]).y
+    };
+    assert_near(sight_of(vec![block(vec3(-0.002, 0.08, 0.66), vec3(0.002, 0.12, 0.67))]), 0.12, 0.003);
+
+    let mut scope = rod([-0.12, 0.12], 0.018, 0.018);
+    scope.transform(Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2));
+    let mount = block(vec3(-0.006, 0.09, 0.05), vec3(0.006, 0.13, 0.07));
+    assert_near(sight_of(vec![shifted(scope, vec3(0.0, 0.14, 0.06)), mount]), 0.14, 0.006);
+}
+
+#[test]
+fn a_guns_trigger_is_on_the_front_of_its_blade() {
+    let blade = block(vec3(-0.003, 0.022, 0.045), vec3(0.003, 0.05, 0.052));
+    let item = build(&rifle([blade]), "gun", "").report.item;
+    let trigger = item.source_to_item.inverse().transform_point3(item.sockets["trigger"]);
+    assert!(trigger.distance(vec3(0.0, 0.033, 0.052)) < 0.014, "the trigger is at {trigger}");
+}
+
+#[test]
 fn a_spec_overrules_the_tip_the_side_and_the_grip() {
     let tilt = Quat::from_rotation_x(0.3);
     let item =
@@ -143,14 +185,6 @@ fn a_spec_overrules_the_tip_the_side_and_the_grip() {
     assert!(item.source_to_item.transform_vector3(tilt * Vec3::Y).y < -0.999);
     assert!(item.source_to_item.transform_vector3(tilt * Vec3::Z).z < -0.999);
     assert_near(item.bounds[0].y, -0.3, 0.002);
-}
-
-#[test]
-fn a_doubt_names_the_line_that_settles_it() {
-    let pole = painted([(rod([0.0, 170.0], 1.5, 1.5), WOOD)]);
-    let warnings = build(&pole, "staff", "").report.warnings;
-    assert!(warnings[0].contains("`length = 1.7`") && warnings[1].contains("`tip = \"-y\"`"), "{warnings:?}");
-    assert_eq!(build(&pole, "staff", "length = 1.7\ntip = '+y'").report.warnings, [""; 0]);
 }
 
 #[test]

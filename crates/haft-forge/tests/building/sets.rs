@@ -74,7 +74,7 @@ fn a_rebuild_keeps_the_user_s_files_and_removes_its_own_stale_ones() {
     };
     assert_eq!(
         Vec::from_iter(names("out/axe")),
-        [".haft-build.json", "axe.glb", "axe.glb.meta", "axe.png", "axe.sockets.json"]
+        [".haft-build.json", "axe.glb", "axe.glb.meta", "axe.png", "axe.review.png", "axe.sockets.json"]
     );
     assert_eq!(Vec::from_iter(names("out")), [".haft-lock", "axe", "catalogue.json", "index.html"]);
 }
@@ -193,4 +193,5 @@ fn the_revision_follows_the_code_and_not_the_checkout() {
     assert_eq!(usual, digest_of(&[bake, ("lib.rs", "a\r\n"), ("lib.rs~", "old"), (".#lib.rs", "lock")]));
     assert_ne!(usual, digest_of(&[lib, ("stages/bake.rs", "c\n")]));
     assert_ne!(usual, digest_of(&[lib]));
+    assert_ne!(usual, digest_of(&[lib, bake, ("network.f32", "weights")]));
 }

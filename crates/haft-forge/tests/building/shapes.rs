@@ -128,6 +128,27 @@ pub fn quiver() -> Model {
     painted([(tube(&rings.map(|(height, radius)| (Vec3::Y * height, Vec2::new(radius, 0.8 * radius))), 16), LEATHER)])
 }
 
+/// 0.9 m long, with arms that are thinner than its haft and nearly as long together.
+pub fn pickaxe() -> Model {
+    let arms = block(vec3(-0.012, 0.87, -0.36), vec3(0.012, 0.895, 0.36));
+    painted([(rod([0.0, 0.9], 0.02, 0.028), WOOD), (arms, STEEL)])
+}
+
+/// A flat board 0.7 m long and nearly as wide, pointed below, with whatever else is given. Its back is at Z = 0.
+pub fn heater(fittings: impl IntoIterator<Item = Part>) -> Model {
+    let rings = [(-0.4, 0.005), (-0.1, 0.4), (0.3, 0.42)];
+    let mut board = tube(&rings.map(|(height, half)| (Vec3::Y * height, Vec2::splat(half))), 4);
+    board.transform(Affine3A::from_rotation_y(PI / 4.0));
+    board.positions.iter_mut().for_each(|at| at.z = 0.01 + 0.01 * (1e4 * at.z).clamp(-1.0, 1.0));
+    painted([(board, WOOD)].into_iter().chain(fittings.into_iter().map(|part| (part, LEATHER))))
+}
+
+/// An upright handle on the back of a [`heater`], so far along X, with its middle 0.05 m behind it.
+pub fn strap(x: f32) -> [Part; 3] {
+    let post = |y: f32| block(vec3(x - 0.012, y - 0.006, -0.05), vec3(x + 0.012, y + 0.006, 0.0));
+    [post(-0.07), post(0.07), block(vec3(x - 0.012, -0.076, -0.06), vec3(x + 0.012, 0.076, -0.04))]
+}
+
 /// A normal map of a dome, with green up or down.
 pub fn dome(green: f32) -> Image {
     Image::from_fn(64, 64, |x, y| {

@@ -35,6 +35,12 @@ impl File {
         Edit { file: self, changes: Vec::new() }.and(keys, Some(value.into()))
     }
 
+    /// `None` unless it is a key and a value, as a doubt's lines are.
+    pub fn write_line(self, line: &str) -> Option<Edit> {
+        let (key, value) = line.split_once(" = ")?;
+        Some(self.set(key, value.parse::<Value>().ok()?))
+    }
+
     pub fn reset(self, keys: &str) -> Edit {
         Edit { file: self, changes: Vec::new() }.and(keys, None)
     }

@@ -75,6 +75,17 @@ fn flipping_reverses_the_measured_axis_and_flipping_again_restores_it() {
 }
 
 #[test]
+fn a_doubts_line_is_written_as_it_is_shown_and_replaces_the_last() {
+    let (_folder, mut workspace) = opened(SPEC);
+    for line in ["tip = \"-y\"", "tip = [0.707, 0.707, 0.000]", "grip = 0.310"] {
+        workspace.apply(SWORD.write_line(line).unwrap());
+        let text = saved(&mut workspace, "sword.haft.toml");
+        assert!(text.contains(line) && text.matches("tip =").count() == 1, "{text}");
+        assert!(workspace.entries[0].spec.is_ok());
+    }
+}
+
+#[test]
 fn poses_and_layers_are_saved_as_a_game_loads_them() {
     let (_folder, mut workspace) = opened(SPEC);
     let aim = Placement::new(Vec3::new(-0.16, 0.05, 0.1), Quat::IDENTITY);

@@ -23,10 +23,9 @@ pub fn inspect(ui: &mut Ui, Editor { studio, workspace, workshop, .. }: &mut Edi
     if let Some(error) = entry.spec.as_ref().err().or(workshop.result(entry).and_then(|result| result.as_ref().err())) {
         ui.colored_label(ui.visuals().error_fg_color, error);
     }
-    report
-        .iter()
-        .flat_map(|report| &report.warnings)
-        .for_each(|it| _ = ui.colored_label(ui.visuals().warn_fg_color, it));
+    if let Some(report) = report {
+        edits.extend(warnings(ui, file, report));
+    }
     if workshop.is_drafted(entry) && entry.spec_file.is_edited() {
         ui.weak("This is a quick draft. Saving builds it in full.");
     }
@@ -50,6 +49,27 @@ pub fn inspect(ui: &mut Ui, Editor { studio, workspace, workshop, .. }: &mut Edi
     } else {
         edits.into_iter().for_each(|edit| workspace.apply(edit));
     }
+}
+
+/// Under each doubt is a button for each of its lines.
+fn warnings(ui: &mut Ui, file: File, report: &Report) -> Option<Edit> {
+    let mut edit = None;
+    for warning in &report.warnings {
+        let Some(doubt) = report.item.doubts.iter().find(|doubt| doubt.to_string() == *warning) else {
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
+            continue;
+        };
+        ui.colored_label(ui.visuals().warn_fg_color, format!("The {} is in doubt: {}.", doubt.about, doubt.why));
+        ui.horizontal_wrapped(|ui| {
+            for line in doubt.lines() {
+                let label = if line == doubt.settle { format!("Keep {line}") } else { format!("Use {line}") };
+                if ui.button(label).on_hover_text("Writes this line in the spec.").clicked() {
+                    edit = file.write_line(line);
+                }
+            }
+        });
+    }
+    edit
 }
 
 pub fn grip_share(spec: &Spec, report: &Report) -> f32 {

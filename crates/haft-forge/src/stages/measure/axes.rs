@@ -6,14 +6,12 @@ use super::cloud::basis;
 use crate::geometry::numbers::best_by;
 use crate::spec::Direction;
 
-/// Evidence weaker than this settles nothing for sure, where a clear sign gives about 1. More warns of more models.
-const DOUBTFUL: f32 = 0.08;
 /// About the cosine, and the sine, of 45 degrees. It parts the nearly parallel from the nearly square.
 pub const HALF_SQUARE: f32 = 0.7;
 /// Which way is up in a file: +Y, leaning so that a model laid along Z or X has an answer too.
 const UP_AS_FILED: Vec3 = Vec3::new(0.2, 1.0, 0.4);
 /// The cosine from a hint within which an axis runs its way. Every direction is within 0.577 of some named axis.
-const RUNS_ITS_WAY: f32 = 0.55;
+pub const RUNS_ITS_WAY: f32 = 0.55;
 
 /// Unit vectors, in the source's axes.
 #[derive(Clone, Copy)]
@@ -22,26 +20,14 @@ pub struct Axes {
     pub tip: Vec3,
     /// Becomes +Z.
     pub side: Vec3,
-    pub tip_is_doubtful: bool,
-    pub side_is_doubtful: bool,
 }
 
 impl Axes {
     pub fn new(tip: Vec3, side: Vec3) -> Self {
-        Self { tip, side: basis(tip, side).z_axis, tip_is_doubtful: false, side_is_doubtful: false }
+        Self { tip, side: basis(tip, side).z_axis }
     }
 
-    /// Reverses the tip if the evidence for it is negative.
-    pub fn with_tip_evidence(self, evidence: f32) -> Self {
-        Self { tip: self.tip * evidence.signum(), tip_is_doubtful: evidence.abs() < DOUBTFUL, ..self }
-    }
-
-    /// Reverses the side if the evidence for it is negative.
-    pub fn with_side_evidence(self, evidence: f32) -> Self {
-        Self { side_is_doubtful: evidence.abs() < DOUBTFUL, ..self.with_side_leaning(evidence) }
-    }
-
-    /// As [`Axes::with_side_evidence`], where weak evidence only means that both sides are alike.
+    /// Reverses the side if the evidence for it is negative. Weak evidence only means that both sides are alike.
     pub fn with_side_leaning(self, evidence: f32) -> Self {
         Self { side: self.side * evidence.signum(), ..self }
     }
@@ -58,16 +44,14 @@ impl Axes {
     pub fn overruled(mut self, tip: Option<Direction>, side: Option<Direction>) -> Self {
         let measured = [self.tip, self.side, self.tip.cross(self.side)];
         if let Some(tip) = tip {
-            self.tip = resolve(tip, &measured);
-            self.side = if self.tip.dot(self.side).abs() > HALF_SQUARE { measured[0] } else { self.side };
-            self = Self { side_is_doubtful: self.side_is_doubtful, ..Self::new(self.tip, self.side) };
+            let tip = resolve(tip, &measured);
+            self = Self::new(tip, if tip.dot(self.side).abs() > HALF_SQUARE { measured[0] } else { self.side });
         }
         if let Some(side) = side {
             let side = resolve(side, &[self.side, self.tip.cross(self.side)]);
             // An exact side holds against a tip that is not exact.
             let yields = !matches!(tip, Some(Direction::Exact(_))) && self.tip.dot(side).abs() < HALF_SQUARE;
-            let tip = if yields { basis(side, self.tip).z_axis } else { self.tip };
-            self = Self { tip_is_doubtful: self.tip_is_doubtful, ..Self::new(tip, side) };
+            self = Self::new(if yields { basis(side, self.tip).z_axis } else { self.tip }, side);
         }
         self
     }

@@ -9,6 +9,7 @@ use super::axes::{Axes, sweep};
 use super::cloud::Cloud;
 use super::handle::{self, MIDDLE_OF_THE_RISER};
 use super::profile::Profile;
+use super::readings::Readings;
 use crate::geometry::mesh::bounds;
 use crate::geometry::numbers::{best_by, median, quantile, range};
 
@@ -86,7 +87,7 @@ fn thin_things(upright: &Cloud, bottom: f32, length: f32) -> Vec<Vec3> {
 }
 
 /// The limbs lie along the string, or from tip to tip, and the arrow flies from there towards the riser.
-pub fn axes(cloud: &Cloud) -> Axes {
+pub fn readings(cloud: &Cloud) -> Readings {
     /// The shares of the length in which a bow stands furthest from its string.
     const BELLY: [f32; 2] = [0.35, 0.65];
     /// What standing off by the whole length would count for. More never changes the answer, but doubts it less often.
@@ -104,7 +105,8 @@ pub fn axes(cloud: &Cloud) -> Axes {
     let middle = cord.at(profile.bottom + profile.length / 2.0);
     let belly = median(profile.over(BELLY).iter().map(|slice| slice.centre().z - middle.z)).unwrap_or(0.0);
     let tip = rough.source_from_item() * (cord.ends[1] - cord.ends[0]).normalize_or(Vec3::Y);
-    Axes::new(tip, rough.side).with_side_evidence(BELLY_WEIGHT * belly / profile.length).with_tip_as_filed()
+    Readings::only(Axes::new(tip, rough.side).with_tip_as_filed())
+        .or_side_reversed(BELLY_WEIGHT * belly / profile.length)
 }
 
 /// The two points furthest apart in the plane of `first` and `second`.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use glam::{FloatExt, Vec3, Vec4};
 use haft_core::Grip;
 
+use super::placing::Found;
 use super::profile::{Profile, SLICES, Slice, centre_line};
 use super::signs::{LEAST_SIZE, Ramp};
 use crate::geometry::numbers::{bell, best_by, median, ramp};
@@ -117,16 +118,44 @@ fn hand_share(profile: &Profile) -> f32 {
 }
 
 /// The narrow, round stretch behind the guard. On a long hilt the main hand is the upper one.
-pub fn on_hilt(profile: &Profile) -> Option<Grip> {
+pub fn on_hilt(profile: &Profile) -> Option<Found> {
     /// The share of the length, from the butt, in which a hilt is looked for.
     const LONGEST_HILT: f32 = 0.5;
     /// Hand widths of room that the hand is given at the hilt's upper end. More holds it further from the guard.
     const HAND_ROOM: f32 = 1.5;
+    /// The share of the best score above which another stretch puts the grip in doubt.
+    const CLOSE: f32 = 0.7;
+    /// The share of the length between it and the best, at least. Nearer, it is the same hilt beyond a band.
+    const APART: f32 = 0.06;
 
     let (slices, hand) = (smoothed(profile), hand_share(profile));
     let hilt = &slices[..slices.partition_point(|slice| slice.along < LONGEST_HILT)];
     let best = Stretch::best(hilt, |stretch| hilt_score(profile, stretch))?;
-    Some(grip_on(profile, best, best.place_near(1.0, HAND_ROOM * hand)))
+    let is_apart = |other: &Stretch| other.start > best.end + APART || other.end < best.start - APART;
+    let rival_score = |other: &Stretch| f32::from(is_apart(other)) * hilt_score(profile, other);
+    let rival =
+        Stretch::best(hilt, rival_score).filter(|other| rival_score(other) > CLOSE * hilt_score(profile, &best));
+    let grip_in = |stretch: Stretch| grip_on(profile, stretch, stretch.place_near(1.0, HAND_ROOM * hand));
+    let under_guard = guard_above(profile, best).filter(|guard| guard - best.end > hand);
+    let grip =
+        under_guard.and_then(|guard| at(profile, guard - HAND_ROOM * hand / 2.0)).unwrap_or_else(|| grip_in(best));
+    Some(Found { grip, rival: rival.map(|rival| grip_in(rival).point) })
+}
+
+/// The share of the length at which a guard starts, if nothing but more handle lies between it and a stretch.
+fn guard_above(profile: &Profile, stretch: Stretch) -> Option<f32> {
+    /// How many times as wide as the stretch a waisted or swelling handle may become, and a guard is at least.
+    const SWELL: f32 = 1.7;
+    const GUARD: f32 = 2.5;
+    /// Its thickness as a share of its width, below which a slice is blade.
+    const ROUND: f32 = 0.5;
+
+    let is_handle =
+        |it: &&Slice| it.outer.width() < SWELL * stretch.width && it.core.size.min_element() > ROUND * it.core.width();
+    let above = profile.between(stretch.end, 1.0);
+    let beyond = &above[above.iter().take_while(is_handle).count()..];
+    let is_guarded = beyond.iter().take(2 * SMOOTHING).any(|slice| slice.outer.width() > GUARD * stretch.width);
+    beyond.first().filter(|_| is_guarded).map(|slice| slice.along)
 }
 
 /// How much a stretch is like the handle of a blade.

@@ -5,8 +5,9 @@ use haft_core::{Grip, Kind};
 
 use super::cloud::Cloud;
 use super::handle::{self, HAND_WIDTH};
+use super::placing::near_grip;
 use super::profile::Profile;
-use super::{gun, near_grip, polearm, section};
+use super::{gun, polearm, section};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::numbers::{bell, best_by, median};
 use crate::geometry::trace::Tracer;

@@ -3,22 +3,25 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use haft_core::{Grip, Kind};
+use haft_core::Kind;
 
 use super::cloud::Cloud;
+use super::gun;
 use super::profile::{Profile, Slice};
+use crate::geometry::mesh::Mesh;
 use crate::geometry::numbers::{best_by, median};
 
-/// `cloud` and `profile` are in the item frame. `vertices` give the exact point, where the cloud is too sparse.
-pub fn measure(kind: Kind, grip: &Grip, cloud: &Cloud, profile: &Profile, vertices: &[Vec3]) -> BTreeMap<String, Vec3> {
-    let furthest = |way: Vec3| best_by(vertices.iter().copied(), |vertex| vertex.dot(way)).unwrap_or_default();
+/// All are in the item frame. The `mesh` gives the exact point, where the cloud is too sparse.
+pub fn measure(kind: Kind, cloud: &Cloud, profile: &Profile, mesh: &Mesh) -> BTreeMap<String, Vec3> {
+    let furthest = |way: Vec3| best_by(mesh.positions.iter().copied(), |vertex| vertex.dot(way)).unwrap_or_default();
     let found = match kind {
         Kind::Blade => vec![("tip", furthest(Vec3::Y))],
         Kind::Hafted | Kind::Staff => vec![("head", head(cloud, profile))],
         Kind::Gun => {
-            let mut found = vec![("muzzle", muzzle(cloud, profile))];
-            found.extend(super::gun::trigger(cloud, grip).map(|at| ("trigger", at)));
-            found.extend(super::gun::butt(cloud).map(|at| ("butt", at)));
+            let muzzle = muzzle(cloud, profile);
+            let mut found =
+                vec![("muzzle", muzzle), ("trigger", gun::trigger(cloud)), ("sight", gun::sight(cloud, mesh, muzzle))];
+            found.extend(gun::butt(cloud).map(|at| ("butt", at)));
             found
         }
         Kind::Arrow => {

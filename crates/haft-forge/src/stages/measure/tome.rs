@@ -7,20 +7,20 @@ use haft_core::{Grip, GripForm};
 
 use super::axes::{Axes, HALF_SQUARE, sweep};
 use super::cloud::{Cloud, Point};
+use super::readings::{ODDS_OF_A_CLEAR_SIGN, Readings};
 use super::signs::LEAST_SIZE;
 use crate::geometry::numbers::{best_by, median, quantile};
 
 /// Of the four edges, the spine is the one that is not sunk between the covers, looks like them, and is a long one.
-pub fn axes(cloud: &Cloud) -> Axes {
+pub fn readings(cloud: &Cloud) -> Readings {
     let [first, _, third] = cloud.principal_axes();
     let thin = cloud.flat_side(third);
     let along = along_an_edge(cloud, first.reject_from(thin).normalize(), thin);
     let across = thin.cross(along);
     let ways = [(along, across), (along, -across), (across, along), (across, -along)];
-    let mut scored = ways.map(|(tip, side)| (spine_evidence(&cloud.upright(tip, side)), Axes::new(tip, side)));
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let [(best_score, best), (next_score, _), ..] = scored;
-    best.with_side_evidence(best_score - next_score).with_tip_as_filed()
+    Readings::of(ways.map(|(tip, side)| {
+        (Axes::new(tip, side).with_tip_as_filed(), ODDS_OF_A_CLEAR_SIGN * spine_evidence(&cloud.upright(tip, side)))
+    }))
 }
 
 /// The direction, within a quarter turn of `first` about `thin`, that the book's edges are most square to.

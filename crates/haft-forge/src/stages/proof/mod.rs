@@ -1,6 +1,7 @@
 //! The proof sheet: the exported file, loaded again and drawn, with what was measured.
 
 mod notes;
+pub mod review;
 mod views;
 
 use haft_core::{Bow, Item};
@@ -21,7 +22,7 @@ const GRIP_INK: u32 = 0xFFC04D;
 
 /// `profile` is the one that found the grip.
 pub fn sheet(
-    reloaded: Model,
+    scene: &Scene,
     item: &Item,
     profile: &Profile,
     figures: &Figures,
@@ -29,12 +30,11 @@ pub fn sheet(
     is_draft: bool,
 ) -> Image {
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
-    let drawn = item.bow.map(|bow| Scene::new(at_full_draw(reloaded.clone(), &bow), is_draft));
-    let scene = Scene::new(reloaded, is_draft);
-    views::both_sides(&mut canvas, SIDES, &scene, item);
+    let drawn = item.bow.map(|bow| Scene::new(at_full_draw(scene.source.model.clone(), &bow), is_draft));
+    views::both_sides(&mut canvas, SIDES, scene, item);
     match drawn {
         Some(drawn) => views::drawn_bow(&mut canvas, CLOSE_UPS, &drawn, item),
-        None => views::close_ups(&mut canvas, CLOSE_UPS, &scene, item),
+        None => views::close_ups(&mut canvas, CLOSE_UPS, scene, item),
     }
     notes::profile(&mut canvas, PROFILE, profile, item);
     notes::figures(&mut canvas, NOTES, item, figures, warnings);

@@ -16,7 +16,7 @@ fn camera(right: Vec3, up: Vec3) -> Mat3 {
 }
 
 /// From each side. Long things lie down with their tips still to the right, and the rest stand as they are held.
-fn cameras(kind: Kind) -> [Mat3; 2] {
+pub fn cameras(kind: Kind) -> [Mat3; 2] {
     let [right, up] = kind.habits().on_page;
     [camera(right, up), if up == Vec3::Y { camera(-right, up) } else { camera(right, -up) }]
 }
@@ -37,6 +37,7 @@ pub fn both_sides(canvas: &mut Canvas, frame: Frame, scene: &Scene, item: &Item)
     }
     item.grips.iter().for_each(|grip| mark_grip(canvas, &views[0], grip));
     mark_axes(canvas, &views[0]);
+    mark_sight_line(canvas, &views[0], item);
     for (name, &point) in &item.sockets {
         let pixel = views[0].pixel(point);
         canvas.line(pixel, pixel, 6.0, colour(GRIP_INK));
@@ -95,6 +96,15 @@ fn mark_grip(canvas: &mut Canvas, view: &View, grip: &Grip) {
         }
     }
     canvas.line(view.pixel(grip.point), view.pixel(grip.point), 7.0, colour(GRIP_INK));
+}
+
+/// In dashes, from the grip to above the muzzle.
+fn mark_sight_line(canvas: &mut Canvas, view: &View, item: &Item) {
+    const DASHES: usize = 40;
+
+    let Some(&sight) = item.sockets.get("sight") else { return };
+    let along = |step: usize| view.pixel(sight.lerp(sight.with_z(item.bounds[1].z), step as f32 / (2 * DASHES) as f32));
+    (0..DASHES).for_each(|dash| canvas.line(along(2 * dash), along(2 * dash + 1), 1.0, colour(GRIP_INK)));
 }
 
 fn mark_axes(canvas: &mut Canvas, view: &View) {

@@ -1,12 +1,13 @@
-//! Finds a gun's grip, by trying a hand's breadth of bar at every place and rake in its outline.
+//! Fits a hand to a gun's grip, by trying a hand's breadth of bar at each rake near where the network puts it.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use haft_core::Grip;
 
 use super::outline::Outline;
-use super::trigger::guarded_places;
-use crate::geometry::numbers::{bell, best_by, mean, median, quantile, spread};
+use super::view::View;
+use crate::geometry::numbers::{bell, best_by, mean, median, spread};
 use crate::stages::measure::cloud::Cloud;
+use crate::stages::measure::placing::Found;
 use crate::stages::measure::signs::Ramp;
 
 /// Degrees that a grip leans forward at the top. A pistol's is about 18, and a stock's wrist lies almost level.
@@ -24,81 +25,37 @@ const CENTRE_LATITUDE: f32 = 0.5;
 /// A grip ends where the gun is this many times as deep, which is its frame or its stock.
 const END_OF_GRIP: f32 = 1.5;
 
-/// The quantile of the outline's thicknesses that is taken as its body's.
-const BODY_QUANTILE: f32 = 0.6;
-/// Metres. A body is taken as no thicker, so that a real grip on a fat gun does not seem thin.
-const THICKEST_BODY: f32 = 0.025;
-/// A share of the length from the butt. A grip is in the rear part.
-const REARWARD: Ramp = Ramp { none: 0.6, full: 0.3 };
-/// Metres from the butt. A stock may put the grip further forward than that, as on a carbine or a bullpup...
-const WITHIN_A_STOCK: Ramp = Ramp { none: 0.7, full: 0.45 };
-/// ...if this many metres of gun are left ahead of it.
-const BARREL_AHEAD: Ramp = Ramp { none: 0.15, full: 0.3 };
-/// Metres below the bore.
-const BELOW_BORE: Ramp = Ramp { none: 0.0, full: 0.04 };
-/// A share of the body's thickness. A guard or a sling is thinner than a grip.
-const THICK_ENOUGH: Ramp = Ramp { none: 0.3, full: 0.7 };
 /// The sine of the rake. A grip leans forward, where a lever leans the other way.
 const RAKED: Ramp = Ramp { none: 0.05, full: 0.3 };
-/// The share of its score that a grip loses for having no rake.
+/// Degrees of rake. Where a wrist curves down, the hand takes the steeper part.
+const LEVEL: Ramp = Ramp { none: 45.0, full: 70.0 };
+/// The share of its score that a grip loses for having no rake, or for lying level.
 const RAKE_SAY: f32 = 0.4;
-/// The share that it loses for having no trigger in front of it, as a magazine has not.
-const TRIGGER_SAY: f32 = 0.6;
-/// What thin metal counts for as a sign of a trigger, where the opening of a guard counts 1.
-const THIN_METAL_WEIGHT: f32 = 0.6;
-/// The share that it loses for being in the butt of a long gun, unless a guard shows that the gun has no stock.
-const BUTT_SAY: f32 = 0.9;
-/// Metres from the very back.
-const CLEAR_OF_BUTT: Ramp = Ramp { none: 0.08, full: 0.18 };
-/// Metres of the gun's length.
-pub const PISTOL_SIZED: Ramp = Ramp { none: 0.6, full: 0.4 };
 /// The most by which its depth varies along it, as a share of that depth. The corner of a butt is a wedge.
 const PARALLEL: Ramp = Ramp { none: 1.5, full: 0.6 };
+/// Metres from the network's place at which a bar scores about a third.
+const PLACE_LATITUDE: f32 = 0.018;
+/// Added to a bar's quality, so that where nothing is of a hand's size the network's place still decides.
+const MISFIT_CREDIT: f32 = 0.1;
+/// Another place with more than this chance puts the grip in doubt.
+const WORTH_A_LOOK: f32 = 0.15;
 
-pub fn grip(upright: &Cloud) -> Option<Grip> {
-    best(&Outline::of(upright)).map(|(_, grip)| grip)
+pub fn grip(upright: &Cloud) -> Option<Found> {
+    let (outline, [first, second]) = (Outline::of(upright), View::of(upright).grips());
+    let near = outline.centres().filter(|centre| centre.distance(first.point) < 2.0 * PLACE_LATITUDE + outline.cell);
+    let score = |bar: &Bar| (bar.quality + MISFIT_CREDIT) * bell(bar.centre.distance(first.point), PLACE_LATITUDE);
+    let best = best_by(near.filter_map(|centre| Bar::best_at(&outline, centre)), score)?;
+    let rival = (second.chance > WORTH_A_LOOK).then(|| outline.middle(second.point));
+    Some(Found { grip: best.grip(&outline), rival })
 }
 
-/// The grip nearest to a given point, with the rake that suits it there.
-pub fn grip_near(upright: &Cloud, point: Vec3) -> Option<Grip> {
+/// At a given `point`, or else at the likeliest height so far `along` the gun.
+pub fn grip_at(upright: &Cloud, along: f32, point: Option<Vec3>) -> Option<Grip> {
     let outline = Outline::of(upright);
-    best_by(Bar::at_each_rake(&outline, point.zy()), |bar| bar.quality).map(|bar| bar.grip(&outline))
-}
-
-/// The likeliest grip, and its score from 0 to 1.
-pub fn best(outline: &Outline) -> Option<(f32, Grip)> {
-    let body = quantile(outline.thicknesses(), BODY_QUANTILE)?.min(THICKEST_BODY);
-    let shape = |bar: &Bar| bar.quality * discount(RAKE_SAY, RAKED.at(bar.axis.x));
-    let guarded = guarded_places(outline);
-    let scored = outline.centres().filter_map(|centre| {
-        let place = Some(place(outline, centre, body)).filter(|&place| place > 0.0)?;
-        let bar = best_by(Bar::at_each_rake(outline, centre), shape)?;
-        let thin_metal = THIN_METAL_WEIGHT * bar.thin_metal_evidence(outline, body);
-        let guard = bar.guard_evidence(&guarded);
-        let trigger = discount(TRIGGER_SAY, guard.max(thin_metal));
-        let off_butt = discount(BUTT_SAY, guard.max(clear_of_butt(outline, centre)));
-        Some((place * shape(&bar) * trigger * off_butt, bar))
-    });
-    best_by(scored, |(score, _)| *score).map(|(score, bar)| (score, bar.grip(outline)))
-}
-
-/// From 0 to 1: how likely a place is for a grip, whatever the shape round it.
-fn place(outline: &Outline, centre: Vec2, body: f32) -> f32 {
-    let from_butt = centre.x - outline.corner.x;
-    let ahead_of_stock = WITHIN_A_STOCK.at(from_butt) * BARREL_AHEAD.at(outline.size.x - from_butt);
-    REARWARD.at(from_butt / outline.size.x).max(ahead_of_stock)
-        * BELOW_BORE.at(outline.bore_height - centre.y)
-        * THICK_ENOUGH.at(outline.thickness(centre) / body)
-}
-
-/// From 0 to 1. A pistol is held at its very back, and a long gun is not.
-fn clear_of_butt(outline: &Outline, centre: Vec2) -> f32 {
-    PISTOL_SIZED.at(outline.size.x).max(CLEAR_OF_BUTT.at(centre.x - outline.corner.x))
-}
-
-/// What is left of a score of 1, when a sign from 0 to 1 has this much say in it.
-fn discount(say: f32, sign: f32) -> f32 {
-    1.0 - say + say * sign
+    let wanted = point.map_or_else(|| View::of(upright).grip_level_with(along), Vec3::zy);
+    let in_column = outline.centres().filter(|it| (it.x - along).abs() < outline.cell && outline.is_solid(*it));
+    let nearest = best_by(in_column, |centre| -centre.distance(wanted))?;
+    Some(Bar::best_at(&outline, nearest)?.grip(&outline))
 }
 
 /// Metres from a point to the back strap and to the front strap, square to a grip's axis.
@@ -116,8 +73,8 @@ struct Bar {
 }
 
 impl Bar {
-    fn at_each_rake(outline: &Outline, centre: Vec2) -> impl Iterator<Item = Self> {
-        RAKES.into_iter().filter_map(move |rake| Self::at(outline, centre, rake))
+    fn best_at(outline: &Outline, centre: Vec2) -> Option<Self> {
+        best_by(RAKES.into_iter().filter_map(|rake| Self::at(outline, centre, rake)), |bar| bar.quality)
     }
 
     fn at(outline: &Outline, centre: Vec2, rake: f32) -> Option<Self> {
@@ -137,40 +94,10 @@ impl Bar {
             hand_sized * centred
         };
         let taper = spread(crossings.map(|crossing| crossing.map_or(0.0, |[back, front]| back + front))) / depth;
-        let quality = mean(crossings.map(|crossing| crossing.map_or(0.0, likeness))) * PARALLEL.at(taper);
+        let raked = 1.0 - RAKE_SAY * (1.0 - RAKED.at(axis.x));
+        let raked = raked * (1.0 - RAKE_SAY * LEVEL.at(rake));
+        let quality = mean(crossings.map(|crossing| crossing.map_or(0.0, likeness))) * PARALLEL.at(taper) * raked;
         Some(Self { centre, axis, depth, quality })
-    }
-
-    /// From 0 to 1: how near one of the places inside a guard is to where the index finger would reach.
-    fn guard_evidence(&self, guarded: &[Vec2]) -> f32 {
-        /// Metres forward and up from the grip's centre to the usual opening.
-        const REACH: Vec2 = Vec2::new(0.065, 0.015);
-        /// Metres from there, which allow for a stock's wrist, whose trigger is lower than a pistol's.
-        const NEAR: Ramp = Ramp { none: 0.07, full: 0.03 };
-
-        guarded.iter().map(|place| NEAR.at(place.distance(self.centre + REACH))).fold(0.0, f32::max)
-    }
-
-    /// From 0 to 1: how much thin metal lies where the index finger would reach.
-    fn thin_metal_evidence(&self, outline: &Outline, body: f32) -> f32 {
-        /// Metres up the grip from its centre to the usual trigger.
-        const ABOVE: f32 = 0.025;
-        /// Metres forward from the front strap to it.
-        const AHEAD: f32 = 0.02;
-        /// Metres between the points of a square that is looked at round there.
-        const SPACING: f32 = 0.007;
-        /// Points each way from that square's middle, so that it takes in the guard too.
-        const EACH_WAY: i32 = 4;
-        /// The share of the body's thickness under which metal is thin.
-        const THIN: f32 = 0.6;
-        /// The share of the points that are on thin metal. A trigger and its guard cover few.
-        const ENOUGH: Ramp = Ramp { none: 0.0, full: 0.1 };
-
-        let trigger = self.centre + self.axis * ABOVE + Vec2::X * (self.depth / 2.0 + AHEAD);
-        let steps = || (-EACH_WAY..=EACH_WAY).map(|step| step as f32);
-        let around = steps().flat_map(|x| steps().map(move |y| trigger + SPACING * Vec2::new(x, y)));
-        let is_thin = |point: Vec2| (0.0..THIN * body).contains(&outline.thickness(point));
-        ENOUGH.at(mean(around.map(is_thin).map(f32::from)))
     }
 
     /// Metres that it goes on from its centre: up if `way` is 1, and down if it is -1.

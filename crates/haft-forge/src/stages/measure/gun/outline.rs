@@ -77,12 +77,7 @@ impl Outline {
 
     /// Square metres of solid.
     pub fn area(&self) -> f32 {
-        self.thicknesses().count() as f32 * self.cell * self.cell
-    }
-
-    /// Those of every cell that has any.
-    pub fn thicknesses(&self) -> impl Iterator<Item = f32> {
-        self.spans.iter().map(|[low, high]| high - low).filter(|&thickness| thickness > 0.0)
+        self.spans.iter().filter(|[low, high]| low < high).count() as f32 * self.cell * self.cell
     }
 
     /// Half way through the gun at a point on the grid. In air, its X is zero.

@@ -9,9 +9,10 @@ use crate::geometry::numbers::{best_by, contrast};
 use crate::stages::measure::axes::Axes;
 use crate::stages::measure::cloud::{Cloud, Point, mean_look};
 use crate::stages::measure::profile::{Ends, Slice, mirrored};
+use crate::stages::measure::readings::Readings;
 
 /// The butt is the blunt end, with the more surface and the longer run of it clear of the shaft.
-pub fn arrow(cloud: &Cloud) -> Axes {
+pub fn arrow(cloud: &Cloud) -> Readings {
     let stood = Stood::new(cloud);
     let evidence = head_evidence(&stood);
     let is_vane = |point: &Point| {
@@ -19,7 +20,7 @@ pub fn arrow(cloud: &Cloud) -> Axes {
         is_in_rear_half && point.at.xz().length() > CLEAR_OF_SHAFT * stood.shaft_radius
     };
     let side = cock_feather(&stood.cloud.only(is_vane)).unwrap_or(Vec3::Z);
-    Axes::new(stood.axes.tip, stood.axes.source_from_item() * side).with_tip_evidence(evidence)
+    Readings::only(Axes::new(stood.axes.tip, stood.axes.source_from_item() * side)).or_tip_reversed(evidence)
 }
 
 /// Positive if the head is at the top. Each of three signs marks the butt.

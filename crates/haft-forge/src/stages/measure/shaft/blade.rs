@@ -7,6 +7,7 @@ use crate::geometry::numbers::{mean, median};
 use crate::stages::measure::axes::Axes;
 use crate::stages::measure::cloud::{Cloud, Point, principal_axes};
 use crate::stages::measure::profile::{Ends, Slice, median_centre, mirrored};
+use crate::stages::measure::readings::Readings;
 use crate::stages::measure::signs::LEAST_SIZE;
 
 /// The shares of the length, from the butt, that are taken to be hilt.
@@ -15,7 +16,7 @@ const HILT: [f32; 2] = [0.02, 0.25];
 const BLADE: [f32; 2] = [0.45, 0.95];
 
 /// The point is the thin, flat end, far from the guard.
-pub fn blade(cloud: &Cloud) -> Axes {
+pub fn blade(cloud: &Cloud) -> Readings {
     let rough = Stood::new(cloud);
     // The flats say which way is thin, where a disc guard or side rings would mislead.
     let thin = principal_axes(rough.cloud.0.iter().map(|point| point.normal.with_y(0.0)))[0];
@@ -25,7 +26,7 @@ pub fn blade(cloud: &Cloud) -> Axes {
     let point = point_evidence(&stood);
     let from_butt = |stretch| stood.profile.over(if point > 0.0 { stretch } else { mirrored(stretch) });
     let edge = cutting_edge_evidence(&stood.cloud, from_butt(HILT), from_butt(BLADE));
-    stood.axes.with_tip_evidence(point).with_side_leaning(edge)
+    Readings::only(stood.axes.with_side_leaning(edge)).or_tip_reversed(point)
 }
 
 /// Positive if the point is at the top. Each of four signs marks the hilt.

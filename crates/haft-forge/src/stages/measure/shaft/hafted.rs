@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use super::{CLEAR_OF_SHAFT, Stood};
 use crate::geometry::numbers::{contrast, range};
-use crate::stages::measure::axes::Axes;
 use crate::stages::measure::cloud::Cloud;
 use crate::stages::measure::profile::{Ends, Profile, Slice};
+use crate::stages::measure::readings::{ODDS_OF_A_CLEAR_SIGN, Readings};
 
-/// The head is the bulky end, unless the whole thing is a wand.
-pub fn hafted(cloud: &Cloud) -> Axes {
+/// The head is the bulky end, unless the whole thing is a wand, which only its true `length` can tell.
+pub fn hafted(cloud: &Cloud, length: f32) -> Readings {
     /// Nearly the widest slice towards each end, which finds even a short head.
     const BULK: Ends = Ends { stretch: [0.0, 0.4], quantile: 0.95 };
     /// An ordinary slice towards each end, which passes over a wand's short ornament and finds its long handle.
@@ -20,12 +20,13 @@ pub fn hafted(cloud: &Cloud) -> Axes {
     let stood = Stood::new(cloud);
     let bulk = stood.top_excess(BULK, width);
     let girth = stood.top_excess(GIRTH, width);
-    let evidence = if is_wand(&stood.profile) && girth.abs() > CLEAR_HANDLE { -girth } else { bulk };
-    stood.axes.with_tip_evidence(evidence).with_side_leaning(edge_evidence(&stood))
+    let as_wand = if is_wand(&stood.profile, length) && girth.abs() > CLEAR_HANDLE { -girth - bulk } else { 0.0 };
+    let readings = Readings::only(stood.axes.with_side_leaning(edge_evidence(&stood))).or_tip_reversed(bulk);
+    readings.hinted(|axes| ODDS_OF_A_CLEAR_SIGN * as_wand * axes.tip.dot(stood.axes.tip) / 2.0)
 }
 
 /// The head is the end that is wide for longer.
-pub fn staff(cloud: &Cloud) -> Axes {
+pub fn staff(cloud: &Cloud) -> Readings {
     /// Nearly the widest slice at each end.
     const WIDEST: Ends = Ends { stretch: [0.0, 0.25], quantile: 0.95 };
     /// A width that a head keeps up, and a short ferrule does not.
@@ -33,7 +34,7 @@ pub fn staff(cloud: &Cloud) -> Axes {
 
     let stood = Stood::new(cloud);
     let evidence = stood.top_excess(WIDEST, width) + stood.top_excess(KEPT_UP, width);
-    stood.axes.with_tip_evidence(evidence).with_side_leaning(edge_evidence(&stood))
+    Readings::only(stood.axes.with_side_leaning(edge_evidence(&stood))).or_tip_reversed(evidence)
 }
 
 fn width(slice: &Slice) -> f32 {
@@ -41,7 +42,7 @@ fn width(slice: &Slice) -> f32 {
 }
 
 /// Whether it is a wand or a screwdriver, whose thick end is its handle.
-fn is_wand(profile: &Profile) -> bool {
+fn is_wand(profile: &Profile, length: f32) -> bool {
     /// Metres. Nothing longer is one.
     const LONGEST: f32 = 0.45;
     /// Metres. A hand does not close on anything wider.
@@ -50,7 +51,7 @@ fn is_wand(profile: &Profile) -> bool {
     const STOUTEST: f32 = 0.2;
 
     let [_, widest] = range(profile.slices.iter().map(width));
-    profile.length < LONGEST && widest < WIDEST_HANDLE.min(STOUTEST * profile.length)
+    length < LONGEST && widest / profile.length < STOUTEST.min(WIDEST_HANDLE / length)
 }
 
 /// Positive if +Z is an edge or a face rather than a poll or a spike: if it is the taller at its far end.

@@ -66,13 +66,19 @@ impl Stood {
     }
 }
 
+/// Along the centre line, either way up.
+pub fn profile(cloud: &Cloud) -> Profile {
+    Stood::new(cloud).profile
+}
+
 /// Roughly the way up in which the most slices are narrow.
 fn slenderest(cloud: &Cloud) -> Axes {
     let [first, second, third] = cloud.principal_axes();
     let sparse = cloud.thinned(THINNING);
     let slenderness = |&tip: &Vec3| {
         let Profile { slices, length, .. } = Profile::of(&sparse.upright(tip, third.cross(tip)));
-        slices.iter().map(|slice| length / (slice.outer.width() + WIDTH_PADDING * length)).sum()
+        // By its area, a haft counts for more than the still thinner arms of a pick.
+        slices.iter().map(|slice| slice.area.sqrt() * length / (slice.outer.width() + WIDTH_PADDING * length)).sum()
     };
     let tip = best_by(sweep(first, second, PI, SWEEP), slenderness).unwrap_or(first);
     Axes::new(tip, third.cross(tip))

@@ -7,6 +7,7 @@ use crate::geometry::numbers::{median, quantile, range, spread};
 use crate::stages::measure::axes::Axes;
 use crate::stages::measure::cloud::Cloud;
 use crate::stages::measure::profile::{Ends, Profile};
+use crate::stages::measure::readings::Readings;
 use crate::stages::measure::signs::LEAST_SIZE;
 
 /// Where the mouth is wider than the foot.
@@ -21,14 +22,13 @@ const CENTRE: f32 = 0.4;
 const SIDES: [f32; 2] = [0.01, 0.99];
 
 /// The mouth is the wider end, and is hollow or has arrows standing in it. The belt loop faces the body.
-pub fn quiver(cloud: &Cloud) -> Axes {
+pub fn quiver(cloud: &Cloud) -> Readings {
     let stood = Stood::new(cloud);
     let width = stood.top_excess(WIDTH, |slice| slice.outer.size.element_sum());
     let surface = stood.top_excess(SURFACE, |slice| slice.area);
     let flat_side = stood.axes.source_from_item().x_axis;
-    Axes::new(stood.axes.tip, flat_side)
-        .with_tip_evidence(HOLLOW_WEIGHT * hollowness(&stood) + width + surface)
-        .with_side_leaning(-loop_evidence(&stood))
+    let axes = Axes::new(stood.axes.tip, flat_side).with_side_leaning(-loop_evidence(&stood));
+    Readings::only(axes).or_tip_reversed(HOLLOW_WEIGHT * hollowness(&stood) + width + surface)
 }
 
 /// A share of the length: how much further the centre line runs clear from the top than from the bottom.

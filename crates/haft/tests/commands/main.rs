@@ -1,5 +1,8 @@
 //! The commands, run as a user runs them.
 
+mod browser;
+mod reviewing;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
