@@ -12,8 +12,8 @@ use crate::state::Studio;
 use crate::world::actor::{Actor, Timing, arms_stance, clips, ready_with};
 use crate::world::{Cast, range};
 
-/// What is worn besides the item in hand: the set's first of each.
-const LOADOUT: [Kind; 5] = [Kind::Blade, Kind::Bow, Kind::Staff, Kind::Gun, Kind::Tome];
+/// What is worn besides the item in hand: the set's first of each. With a bow and its quiver, the back is full.
+const LOADOUT: [Kind; 4] = [Kind::Blade, Kind::Bow, Kind::Gun, Kind::Tome];
 const DIGITS: [KeyCode; 9] = {
     use KeyCode::*;
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
