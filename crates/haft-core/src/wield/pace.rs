@@ -46,7 +46,8 @@ impl Pace {
         // With time stopped, a pose may still be changing under an editor's hand.
         let is_every_frame = step >= 1.0 || seconds == 0.0;
         self.phase += if is_every_frame { 0.0 } else { step };
-        let has_come_into_view = detail.is_seen > std::mem::replace(&mut self.was_seen, detail.is_seen);
+        let has_come_into_view = detail.is_seen && !self.was_seen;
+        self.was_seen = detail.is_seen;
         let is_due = is_every_frame || is_urgent || has_come_into_view || self.phase >= 1.0;
         self.phase -= f32::from(self.phase >= 1.0);
         is_due.then(|| std::mem::take(&mut self.owed))
