@@ -69,7 +69,7 @@ pub use grasp::{Grasp, Hold, ThumbPlace};
 pub use hand::Hand;
 pub use item::{
     Bow, BowPose, Catalogue, CompressedMaps, Doubt, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level,
-    Part, Role, Shape, Socket, SocketFrame, TriangleBudget, UnknownKind,
+    Mass, Part, Role, Shape, Socket, SocketFrame, TriangleBudget, UnknownKind, Variant,
 };
 pub use library::{Entry, FileError, Library, UnknownItem, Work, from_toml};
 pub use loadout::{Action, Aim, Carried, ItemId, Loadout, Place, StanceUse};

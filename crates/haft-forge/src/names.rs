@@ -2,6 +2,10 @@
 
 pub const CATALOGUE: &str = "catalogue.json";
 pub const PAGE: &str = "index.html";
+/// The folder of the images that a set's kept items share.
+pub const SHARED: &str = "haft-textures";
+/// Starts the name of a socket's node, in a source and in a built item. Unreal makes a socket of any node so named.
+pub const SOCKET_PREFIX: &str = "SOCKET_";
 /// What follows a bow's name in the names of its kit.
 pub const KIT: [&str; 2] = [".arrow", ".quiver"];
 
@@ -14,7 +18,7 @@ impl Suffix {
     pub const SOCKETS: Self = Self(".sockets.json");
     pub const PROOF: Self = Self(".png");
     pub const REVIEW: Self = Self(".review.png");
-    /// In the order of the model's images.
+    /// Colour, normals, occlusion with roughness and metalness, and emission.
     pub const MAPS: [Self; 4] = [Self(".colour.ktx2"), Self(".normal.ktx2"), Self(".orm.ktx2"), Self(".emission.ktx2")];
 
     pub fn after(self, name: &str) -> String {
@@ -25,10 +29,25 @@ impl Suffix {
 /// Whether an item's folder could have this name, be inside the output folder on every system, and be taken for
 /// nothing else.
 pub fn is_item_name(name: &str) -> bool {
-    let is_taken = [CATALOGUE, PAGE].iter().any(|file| name.eq_ignore_ascii_case(file))
+    let is_taken = [CATALOGUE, PAGE, SHARED].iter().any(|file| name.eq_ignore_ascii_case(file))
         || KIT.iter().any(|part| name.ends_with(part));
     let has_bad_letter = name.contains(|letter: char| letter.is_control() || r#"/\:*?|"#.contains(letter));
     !(name.is_empty() || name.starts_with('.') || name.ends_with(['.', ' ']) || has_bad_letter || is_taken)
+}
+
+/// Whether it can follow an item's name and a dot, in a loadout and in a file's name.
+pub fn is_variant_name(name: &str) -> bool {
+    !name.contains('.') && !name.is_empty() && is_item_name(&format!("item.{}", name.to_lowercase()))
+}
+
+/// Named by its bytes too, so that items never disagree about a file, and one that is changed is a new one.
+pub fn shared_image_name(stem: &str, bytes: &[u8], extension: &str) -> String {
+    /// Letters. With the rest of the name, this is well within every file system's limit.
+    const LONGEST_STEM: usize = 64;
+
+    let plain = |letter: char| if letter.is_ascii_alphanumeric() || letter == '-' { letter } else { '_' };
+    let stem = if stem.is_empty() { "image" } else { stem };
+    format!("{}.{}.{extension}", String::from_iter(stem.chars().take(LONGEST_STEM).map(plain)), checksum(bytes))
 }
 
 /// Short enough to keep beside what Haft wrote, so as to tell later whether it has been changed.

@@ -5,17 +5,15 @@ use std::collections::BTreeMap;
 use haft_core::{Item, Kind};
 use haft_io::Stamp;
 
-use crate::geometry::trace::Tracer;
 use crate::names::Suffix;
 use crate::picture::Scene;
-use crate::stages::bake::bake;
-use crate::stages::export::{Exported, export};
+use crate::stages::art::Workshop;
+use crate::stages::export::{Exported, Files, export};
 use crate::stages::frame::{Framed, frame};
-use crate::stages::low::Low;
-use crate::stages::measure::{measure, section};
+use crate::stages::import::Imported;
+use crate::stages::measure::measure;
 use crate::stages::proof::review;
 use crate::stages::recipe::Recipe;
-use crate::stages::shapes::shapes;
 use crate::stages::{import, proof};
 use crate::{Error, Figures, Report, Spec, Stage};
 
@@ -29,7 +27,9 @@ pub struct Built {
     /// Its data, figures and warnings.
     pub report: Report,
     /// Its models, proofs and compressed maps, each with its file name.
-    pub(crate) files: Vec<(String, Vec<u8>)>,
+    pub(crate) files: Files,
+    /// The images that it shares with its set.
+    pub(crate) shared: Files,
     pub(crate) recipe: Recipe,
 }
 
@@ -38,19 +38,22 @@ pub struct Built {
 /// The result is the same bytes on any number of threads.
 pub fn build(spec: &Spec, on_stage: impl Fn(Stage) + Sync) -> Result<Built, Error> {
     spec.validate()?;
-    let Forged { mut item, figures, mut warnings, mut files, mut inputs } = forge(spec, &spec.name, &on_stage)?;
+    let Forged { mut item, figures, mut warnings, mut files, mut shared, mut inputs } =
+        forge(spec, &spec.name, &on_stage)?;
     let mut kit = BTreeMap::new();
     for part in spec.kit_as_built() {
         let forged = forge(&part, &spec.name, &on_stage)?;
         warnings.extend(forged.warnings.iter().map(|warning| format!("in its {}, {warning}", part.kind)));
         files.extend(forged.files);
+        shared.extend(forged.shared);
         inputs.extend(forged.inputs);
+        item.version = item.version.max(forged.item.version);
         kit.insert(part.kind.to_string(), forged.figures);
         *if part.kind == Kind::Arrow { &mut item.arrow } else { &mut item.quiver } = Some(Box::new(forged.item));
     }
     warnings.extend(short_arrow_warning(&item));
     let report = Report { item, figures, kit, warnings };
-    Ok(Built { recipe: Recipe::new(spec, inputs), report, files })
+    Ok(Built { recipe: Recipe::new(spec, inputs), report, files, shared })
 }
 
 /// One model, built.
@@ -58,7 +61,8 @@ struct Forged {
     item: Item,
     figures: Figures,
     warnings: Vec<String>,
-    files: Vec<(String, Vec<u8>)>,
+    files: Files,
+    shared: Files,
     inputs: Vec<Stamp>,
 }
 
@@ -66,47 +70,50 @@ struct Forged {
 fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result<Forged, Error> {
     on_stage(Stage::Import);
     let imported = import::read(spec)?;
-    let mut warnings = imported.warnings;
+    let spec = &import::with_artists_sockets(spec, &imported);
+    let Imported { model, low, mut recolours, mut warnings, stamps } = imported;
 
     on_stage(Stage::Clean);
-    let mut source = import::prepare(imported.model, spec)?;
+    let kept = spec.is_kept().then(|| model.clone());
+    if kept.is_none() {
+        recolours.splice(..0, model.variants.iter().map(|variant| (variant.name.clone(), model.wearing(variant))));
+    }
+    let mut source = import::prepare(model, &spec.source)?;
+    import::check_scale(&source, spec)?;
 
     on_stage(Stage::Measure);
     let measured = measure(&source, spec);
-    let Framed { mut item, item_from_rivals, profile, ruler } = frame(&mut source, measured, spec, &mut warnings)?;
+    let Framed { mut item, item_from_rivals, profile, ruler, fitting } =
+        frame(&mut source, measured, spec, &mut warnings)?;
     let budget = spec.budget(source.shape.extent());
 
-    on_stage(Stage::Reduce);
-    let (low, (source_tracer, ())) = rayon::join(
-        || Low::new(&source, &item, &budget, on_stage),
-        || rayon::join(|| Tracer::new(&source.shape), || source.make_tangents()),
-    );
-    let low = low.map_err(|(key, cause)| spec.error_at(key, cause, format!("raise `{key}`")))?;
-    item.bounds = low.surface.mesh.bounds();
-    item.grips.iter_mut().for_each(|grip| section::survey(grip, &low.tracer));
-
-    on_stage(Stage::Bake);
-    let (maps, shapes) =
-        rayon::join(|| bake(&low.paired_with(&source, &source_tracer), &budget), || shapes(&low.surface));
-    item.shapes = shapes;
+    let workshop = Workshop { spec, budget, source: &source, fitting: &fitting, on_stage };
+    let art = match kept {
+        Some(model) => workshop.keep(&mut item, model, recolours)?,
+        None => workshop.bake(&mut item, low, recolours, &mut warnings)?,
+    };
+    let (texturing, [mean_error, worst_error]) = (art.texturing, art.errors);
 
     on_stage(Stage::Export);
-    let Exported { mut files, texture_bytes } = export(&mut item, folder, &low, maps, &source, &budget);
+    let Exported { mut files, shared, self_contained } = export(&mut item, folder, art, spec, budget.compress);
 
     on_stage(Stage::Prove);
-    let reloaded = haft_io::read_bytes(&files[0].1, files[0].0.as_ref())?.model;
+    let reloaded = haft_io::read_bytes(self_contained.as_ref().unwrap_or(&files[0].1), files[0].0.as_ref())?.model;
+    let memory = proof::VideoMemory::of(&reloaded, &item, &shared);
     let figures = Figures {
         source_triangles: source.origins.len(),
         triangles: reloaded.triangle_count(),
         triangle_budget: budget.triangles,
-        texture: budget.texture,
-        texture_bytes,
-        texels_per_metre: low.atlas.texels_per_metre,
-        charts: low.atlas.chart_count,
-        atlas_used: low.surface.uv_area(),
-        padding: low.atlas.padding,
-        mean_error: low.deviation.mean,
-        worst_error: low.deviation.worst,
+        is_kept: spec.is_kept(),
+        texture: texturing.size,
+        texture_bytes: memory.total,
+        shared_textures: memory.shared,
+        texels_per_metre: texturing.texels_per_metre,
+        charts: texturing.charts,
+        atlas_used: texturing.atlas_used,
+        padding: texturing.padding,
+        mean_error,
+        worst_error,
         ruler,
     };
     let scene = Scene::new(reloaded, budget.is_draft);
@@ -115,7 +122,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
         || review::strip(&scene, &item, &item_from_rivals).to_png(),
     );
     files.extend([(Suffix::PROOF.after(&item.name), sheet), (Suffix::REVIEW.after(&item.name), strip)]);
-    Ok(Forged { item, figures, warnings, files, inputs: imported.stamps })
+    Ok(Forged { item, figures, warnings, files, shared, inputs: stamps })
 }
 
 fn short_arrow_warning(item: &Item) -> Option<String> {

@@ -63,6 +63,10 @@ impl Image {
         Some((Self::decode(bytes, "").ok()?, software.map(|software| software.text.clone())))
     }
 
+    pub(crate) fn digest(&self) -> blake3::Hash {
+        blake3::Hasher::new().update(&self.width.to_le_bytes()).update(self.texels.as_flattened()).finalize()
+    }
+
     fn encode_png(&self, software: Option<&str>) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
@@ -130,6 +134,37 @@ impl Image {
     }
 }
 
+/// The file that an [`Image`] was read from, or is to be written as.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImageFile {
+    /// With no folder and no extension. It may be empty.
+    pub name: String,
+    /// As they are in the file.
+    pub bytes: Vec<u8>,
+    /// Whether it lay beside its model, rather than in it.
+    pub is_loose: bool,
+    /// Of the picture, so that one which has been changed is not taken for this.
+    pub(crate) digest: blake3::Hash,
+}
+
+impl ImageFile {
+    /// Encodes a picture as a PNG.
+    pub fn png(name: impl Into<String>, image: &Image) -> Self {
+        Self { name: name.into(), bytes: image.to_png(), is_loose: false, digest: image.digest() }
+    }
+
+    /// Its usual extension. `None` if no glTF file can hold it.
+    pub fn extension(&self) -> Option<&'static str> {
+        match image::guess_format(&self.bytes) {
+            Ok(ImageFormat::Png) => Some("png"),
+            Ok(ImageFormat::Jpeg) => Some("jpg"),
+            Ok(ImageFormat::WebP) => Some("webp"),
+            _ => self.bytes.starts_with(KTX2_MAGIC).then_some("ktx2"),
+        }
+    }
+}
+
 /// Decodes one sRGB channel, from 0 to 1.
 pub fn linear_from_srgb(srgb: f32) -> f32 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
@@ -143,4 +178,18 @@ pub fn srgb_from_linear(linear: f32) -> f32 {
 /// Decodes the colour and leaves the alpha.
 pub(crate) fn linear_colour(srgba: glam::Vec4) -> glam::Vec4 {
     srgba.truncate().map(linear_from_srgb).extend(srgba.w)
+}
+
+/// As [`linear_colour`], for a file that does not say whether its colours run to 1 or to 255.
+pub(crate) fn linear_colours(mut colours: Vec<glam::Vec4>) -> Vec<glam::Vec4> {
+    /// No colour that runs to 1 is brighter than this, and nothing that runs to 255 is all darker.
+    const BRIGHTEST: f32 = 4.0;
+
+    let runs_to_255 = colours.iter().any(|colour| colour.truncate().max_element() > BRIGHTEST);
+    let scale = if runs_to_255 { 1.0 / 255.0 } else { 1.0 };
+    for colour in &mut colours {
+        *colour =
+            linear_colour((colour.truncate() * scale).extend(if colour.w > 1.0 { colour.w * scale } else { colour.w }));
+    }
+    colours
 }

@@ -21,6 +21,8 @@ const STRIP: usize = 16 * BLOCK;
 pub enum Content {
     /// sRGB and opacity, as BC7.
     Colour,
+    /// The same blocks as [`Content::Colour`], labelled as linear. Godot loads no other, and decodes sRGB in its shader.
+    UnlabelledColour,
     /// Linear channels, as BC7.
     Data,
     /// Unit vectors, as BC5, which keeps X and Y and leaves Z to the shader.
@@ -30,7 +32,8 @@ pub enum Content {
 impl Image {
     /// Encodes a square picture whose side is a power of two, with every mip down to one texel.
     pub fn to_ktx2(&self, content: Content) -> Vec<u8> {
-        let smaller = |image: &Self| (image.width > 1).then(|| image.halved(content));
+        let averaged_as = if content == Content::UnlabelledColour { Content::Colour } else { content };
+        let smaller = |image: &Self| (image.width > 1).then(|| image.halved(averaged_as));
         let mips: Vec<_> = std::iter::successors(smaller(self), smaller).collect();
         let levels: Vec<_> = std::iter::once(self).chain(&mips).map(|image| image.blocks(content)).collect();
         container(self.width as u32, content, &levels)
@@ -50,7 +53,7 @@ impl Image {
                 [0, 1, self.width, self.width + 1].map(|step| decode(self.texels[corner + step])).iter().sum::<Vec4>()
                     / 4.0;
             let channels = match content {
-                Content::Colour => mean.truncate().map(srgb_from_linear),
+                Content::Colour | Content::UnlabelledColour => mean.truncate().map(srgb_from_linear),
                 Content::Data => mean.truncate(),
                 Content::Normals => (mean.truncate() * 2.0 - 1.0).normalize_or(Vec3::Z) * 0.5 + 0.5,
             };
@@ -86,7 +89,7 @@ impl Image {
 fn container(side: u32, content: Content, levels: &[Vec<u8>]) -> Vec<u8> {
     let format = match content {
         Content::Colour => Format::BC7_SRGB_BLOCK,
-        Content::Data => Format::BC7_UNORM_BLOCK,
+        Content::Data | Content::UnlabelledColour => Format::BC7_UNORM_BLOCK,
         Content::Normals => Format::BC5_UNORM_BLOCK,
     };
     let (descriptor, type_size) = dfd::Basic::from_format(format).expect("the formats are standard ones");

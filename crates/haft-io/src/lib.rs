@@ -3,6 +3,7 @@
 //! [`read`] takes glTF, GLB, FBX, OBJ, PLY and STL to a [`Model`], and [`Glb`] writes one. [`Character`]
 //! reads a rigged figure with its clips.
 
+mod aside;
 mod character;
 mod clip;
 mod error;
@@ -12,9 +13,14 @@ mod gltf;
 mod image;
 mod ktx2;
 mod limits;
+mod loose;
 mod material;
 mod model;
+mod packing;
+mod part;
 mod ply;
+mod polygon;
+mod reading;
 mod stamp;
 mod stl;
 mod textures;
@@ -23,17 +29,20 @@ use std::path::{Path, PathBuf};
 
 pub use haft_core::Influence;
 
+pub use crate::aside::{Aside, Undrawn};
 pub use crate::character::Character;
 pub use crate::clip::{Clip, Track};
 pub use crate::error::Error;
 use crate::error::Fault;
 use crate::files::Files;
 pub use crate::files::locate;
-pub use crate::gltf::{Glb, Hung};
-pub use crate::image::{Image, linear_from_srgb, srgb_from_linear};
+pub use crate::gltf::{Credit, Glb, Hung};
+pub use crate::image::{Image, ImageFile, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;
+pub use crate::loose::MapRole;
 pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};
-pub use crate::model::{Bone, Model, Part};
+pub use crate::model::{Bone, Marker, Model, Variant};
+pub use crate::part::Part;
 pub use crate::stamp::Stamp;
 use crate::textures::Textures;
 
@@ -52,6 +61,8 @@ pub struct Import {
     pub model: Model,
     /// What was wrong but could be worked round, such as a missing texture.
     pub warnings: Vec<String>,
+    /// Those of the warnings that are about a texture that could not be read.
+    pub lost_textures: Vec<String>,
     /// Every file that was read or looked for.
     pub files: Vec<PathBuf>,
     /// Those files as they were found, whatever has become of them since. [`read_bytes`] has none for the model itself.
@@ -84,9 +95,9 @@ fn decode(bytes: &[u8], files: Files) -> Result<Import, Fault> {
             return Err(Fault::new(format!("`.{other}` is not a format that Haft reads"), mend));
         }
     };
-    model.parts.retain(|part| !part.triangles.is_empty());
+    model.retain_parts(|part| !part.triangles.is_empty());
     model.validate()?;
-    warnings.extend(textures.decode_into(&mut model));
-    warnings.extend(model.uv_warning());
-    Ok(Import { model, warnings, stamps: files.take_stamps(), files: files.into_touched() })
+    let lost_textures = textures.decode_into(&mut model);
+    warnings.extend(lost_textures.iter().cloned().chain(model.uv_warning()));
+    Ok(Import { model, warnings, lost_textures, stamps: files.take_stamps(), files: files.into_touched() })
 }

@@ -2,6 +2,8 @@
 
 use glam::{Affine2, Vec3, Vec4};
 
+use crate::gltf::Filed;
+
 /// How a surface looks. Colours are linear, and each map multiplies the value of the same name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +38,16 @@ pub struct Material {
     pub alpha: Alpha,
     /// Whether the backs of faces are drawn.
     pub double_sided: bool,
+    /// One channel, which stands in for the colour map's alpha.
+    pub opacity_map: Option<Map>,
+    /// From 0 to 1: the share of the light that is not reflected which passes through, as through glass.
+    pub transmission: f32,
+    /// One channel.
+    pub transmission_map: Option<Map>,
+    /// Whether it shows its colour whatever the light.
+    pub unlit: bool,
+    /// All that a glTF file said of it.
+    pub(crate) filed: Option<Box<Filed>>,
 }
 
 impl Default for Material {
@@ -64,33 +76,43 @@ impl Material {
             specular_glossiness: None,
             alpha: Alpha::Opaque,
             double_sided: true,
+            opacity_map: None,
+            transmission: 0.0,
+            transmission_map: None,
+            unlit: false,
+            filed: None,
         }
     }
 
+    /// Every map that it has.
+    pub fn maps(&self) -> impl Iterator<Item = Map> {
+        let of_shine = self.specular_glossiness.as_ref().and_then(|shine| shine.map);
+        let of_colour = [self.colour_map, self.opacity_map, self.transmission_map, self.emission_map];
+        let of_finish = [self.roughness_map, self.metalness_map, self.occlusion_map, self.normal_map, of_shine];
+        of_colour.into_iter().chain(of_finish).flatten()
+    }
+
+    /// The glTF extensions that it holds for a file, and that its own fields say nothing of.
+    pub fn other_extensions(&self) -> impl Iterator<Item = &str> {
+        self.filed.iter().flat_map(|filed| filed.other_extensions().map(|(name, _)| name.as_str()))
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
-        let maps = [self.colour_map, self.roughness_map, self.metalness_map, self.normal_map, self.emission_map];
         self.colour.is_finite()
             && self.emission.is_finite()
-            && Vec3::new(self.roughness, self.metalness, self.normal_scale).is_finite()
-            && maps.iter().flatten().all(|map| map.image_from_uv.is_finite())
+            && Vec4::new(self.roughness, self.metalness, self.normal_scale, self.transmission).is_finite()
+            && self.maps().all(|map| map.image_from_uv.is_finite())
     }
 
     /// The same material, in a model where its images start at `first`.
     pub(crate) fn with_images_from(mut self, first: usize) -> Self {
-        let Self {
-            colour_map,
-            roughness_map,
-            metalness_map,
-            occlusion_map,
-            normal_map,
-            emission_map,
-            specular_glossiness,
-            ..
-        } = &mut self;
-        let maps = [colour_map, roughness_map, metalness_map, occlusion_map, normal_map, emission_map].into_iter();
-        maps.chain(specular_glossiness.iter_mut().map(|shine| &mut shine.map))
-            .flatten()
-            .for_each(|map| map.image += first);
+        let of_shine = self.specular_glossiness.as_mut().map(|shine| &mut shine.map);
+        let of_colour =
+            [&mut self.colour_map, &mut self.opacity_map, &mut self.transmission_map, &mut self.emission_map];
+        let of_finish =
+            [&mut self.roughness_map, &mut self.metalness_map, &mut self.occlusion_map, &mut self.normal_map];
+        of_colour.into_iter().chain(of_finish).chain(of_shine).flatten().for_each(|map| map.image += first);
+        self.filed = self.filed.map(|filed| Box::new(filed.with_images_from(first)));
         self
     }
 

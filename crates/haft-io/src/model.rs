@@ -1,11 +1,12 @@
 //! A model as plain arrays.
 
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
+use std::collections::{BTreeMap, BTreeSet};
 
-use haft_core::Influence;
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::error::Fault;
-use crate::{Image, Material, limits};
+use crate::gltf::Credit;
+use crate::{Aside, Image, ImageFile, Material, Part, limits};
 
 /// Triangles and their materials, all in one space.
 #[derive(Clone, Debug, Default)]
@@ -19,32 +20,50 @@ pub struct Model {
     pub images: Vec<Image>,
     /// What skinned parts follow.
     pub bones: Vec<Bone>,
+    /// The files that images came from. One that is unchanged is written as its file was.
+    pub image_files: Vec<ImageFile>,
+    /// The meshes that are not drawn with the others.
+    pub aside: Vec<Aside>,
+    /// The nodes that have no mesh.
+    pub markers: Vec<Marker>,
+    /// Other ways to dress the same parts.
+    pub variants: Vec<Variant>,
+    /// Whose work it is.
+    pub credit: Credit,
+    /// What the file had that a model has no place for, in words such as "morph targets".
+    pub unread: Vec<String>,
 }
 
-/// Triangles of one material. Each vertex array is either empty or as long as `positions`.
-#[derive(Clone, Debug, Default)]
+/// An empty node.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Part {
-    /// The names of its mesh, its node and that node's ancestors.
+pub struct Marker {
+    /// Its name, and then its ancestors'.
     pub names: Vec<String>,
-    /// An index into the model's materials.
-    pub material: usize,
-    /// Vertex indices, anticlockwise from the front.
-    pub triangles: Vec<[u32; 3]>,
-    /// Where each vertex is.
-    pub positions: Vec<Vec3>,
-    /// Unit vectors.
-    pub normals: Vec<Vec3>,
-    /// Whether the file asks for flat shading where it gives no normals.
-    pub faceted: bool,
-    /// Unit vectors along U, each with the sign that makes `normal × tangent` point up the image.
-    pub tangents: Vec<Vec4>,
-    /// Sets of texture coordinates. V runs down the image.
-    pub uv_sets: Vec<Vec<Vec2>>,
-    /// Linear colour and opacity, which multiply the material's.
-    pub colours: Vec<Vec4>,
-    /// The bones that move each vertex.
-    pub influences: Vec<Influence>,
+    /// Where it is in the model.
+    pub model_from_marker: Affine3A,
+}
+
+/// A change of materials, such as a recolour.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Variant {
+    /// What it is called.
+    pub name: String,
+    /// For the materials that it replaces, those that it puts in their places.
+    pub swaps: BTreeMap<usize, usize>,
+}
+
+impl Variant {
+    /// Both sides of a swap are indices into a model's materials.
+    pub fn new(name: impl Into<String>, swaps: BTreeMap<usize, usize>) -> Self {
+        Self { name: name.into(), swaps }
+    }
+
+    /// The material that stands for `usual`, which may be that one itself.
+    pub fn material_for(&self, usual: usize) -> usize {
+        self.swaps.get(&usual).copied().unwrap_or(usual)
+    }
 }
 
 /// A joint of a skin, at rest.
@@ -73,11 +92,38 @@ impl Model {
     }
 
     /// Adds parts that are made of another model's materials.
-    pub fn append(&mut self, parts: Vec<Part>, Self { materials, images, .. }: Self) {
+    pub fn append(&mut self, parts: Vec<Part>, Self { materials, images, image_files, .. }: Self) {
         self.parts
             .extend(parts.into_iter().map(|part| Part { material: part.material + self.materials.len(), ..part }));
         self.materials.extend(materials.into_iter().map(|material| material.with_images_from(self.images.len())));
         self.images.extend(images);
+        self.image_files.extend(image_files);
+    }
+
+    /// A copy whose parts have one variant's materials, and that has no variants.
+    pub fn wearing(&self, variant: &Variant) -> Self {
+        let mut model = Self { variants: Vec::new(), ..self.clone() };
+        model.all_parts_mut().for_each(|part| part.material = variant.material_for(part.material));
+        model
+    }
+
+    pub(crate) fn all_parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.parts.iter_mut().chain(self.aside.iter_mut().map(|aside| &mut aside.part))
+    }
+
+    /// Drops the materials that no part has, in any variant, and renumbers the rest.
+    pub fn drop_unused_materials(&mut self) {
+        let usual = BTreeSet::from_iter(self.all_parts().map(|part| part.material));
+        self.variants.iter_mut().for_each(|variant| variant.swaps.retain(|replaced, _| usual.contains(replaced)));
+        let of_variants = self.variants.iter().flat_map(|variant| variant.swaps.values().copied());
+        let used = Vec::from_iter(BTreeSet::from_iter(of_variants.chain(usual)));
+        let renumbered = |old: usize| used.partition_point(|&other| other < old);
+
+        self.materials = used.iter().map(|&old| self.materials[old].clone()).collect();
+        self.all_parts_mut().for_each(|part| part.material = renumbered(part.material));
+        for Variant { swaps, .. } in &mut self.variants {
+            *swaps = swaps.iter().map(|(&usual, &worn)| (renumbered(usual), renumbered(worn))).collect();
+        }
     }
 
     /// Triangles in all parts.
@@ -97,7 +143,7 @@ impl Model {
             let cause = format!("a number in its material `{}` is NaN or infinite", material.name);
             return Err(Fault::new(cause, "mend that material, and export the model again"));
         }
-        self.parts.iter().try_for_each(Part::validate)
+        self.all_parts().try_for_each(Part::validate)
     }
 
     /// Exporters do leave such faults on a few faces, so they do not stop a build.
@@ -115,66 +161,4 @@ impl Model {
             "the UVs that the material `{name}` reads are missing or NaN. Unwrap its faces, and export it again."
         ))
     }
-}
-
-impl Part {
-    /// Bare triangles of the first material.
-    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
-        Self { positions, triangles, ..Self::default() }
-    }
-
-    /// Moves it. A mirroring transform leaves its faces and its relief facing outwards.
-    pub fn transform(&mut self, new_from_old: Affine3A) {
-        if new_from_old != Affine3A::IDENTITY {
-            self.deform(|_, _| new_from_old);
-        }
-    }
-
-    /// Moves each vertex by the transform for its index and position.
-    pub fn deform(&mut self, new_from_old: impl Fn(usize, Vec3) -> Affine3A) {
-        let mut mirrored_vertices = 0;
-        for (vertex, position) in self.positions.iter_mut().enumerate() {
-            let transform = new_from_old(vertex, *position);
-            *position = transform.transform_point3(*position);
-            let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
-            let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-            let handedness = x.dot(cofactors.x_axis).signum();
-            mirrored_vertices += usize::from(handedness < 0.0);
-            if let Some(normal) = self.normals.get_mut(vertex) {
-                *normal = (cofactors * *normal).normalize_or_zero() * handedness;
-            }
-            if let Some(tangent) = self.tangents.get_mut(vertex) {
-                *tangent = (transform.matrix3 * tangent.truncate()).normalize_or_zero().extend(tangent.w * handedness);
-            }
-        }
-        if 2 * mirrored_vertices > self.positions.len() {
-            self.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
-        }
-    }
-
-    fn validate(&self) -> Result<(), Fault> {
-        let count = self.positions.len();
-        if let Some(index) = self.triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
-            return Err(Fault::damaged(format!("a face uses vertex {index}, but its mesh has only {count}")));
-        }
-        if !self.positions.iter().all(|position| position.is_finite()) {
-            return Err(Fault::new(
-                "a vertex is at NaN or infinity",
-                "delete it, or mend the node or bone that moves it, and export the model again",
-            ));
-        }
-        if !self.colours.iter().all(|colour| colour.is_finite()) {
-            return Err(Fault::new("a vertex's colour is NaN or infinite", "paint it, and export the model again"));
-        }
-        let lengths = [self.normals.len(), self.tangents.len(), self.colours.len(), self.influences.len()];
-        if lengths.into_iter().chain(self.uv_sets.iter().map(Vec::len)).any(|length| length != 0 && length != count) {
-            return Err(Fault::damaged("a mesh's vertex attributes differ in number"));
-        }
-        Ok(())
-    }
-}
-
-/// The triangles of a convex polygon.
-pub(crate) fn fan(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
-    corners.windows(2).skip(1).map(|edge| [corners[0], edge[0], edge[1]])
 }

@@ -120,14 +120,16 @@ fn build(spec: &Spec, output: &Output, strict: bool) -> miette::Result<Report> {
     judged(&built.report, spec, strict)?;
     output.save(&built)?;
     let Report { item, figures, .. } = &built.report;
+    let (from, maps) = match figures.is_kept {
+        true => (String::new(), "kept".to_owned()),
+        false => (format!("{} to", figures.source_triangles), format!("{} px", figures.texture)),
+    };
     eprintln!(
-        "{:<20} {:<7} {:.2} m  {:>9} to {:>6} triangles  {:>4} px  {:.1} s",
+        "{:<20} {:<7} {:.2} m  {from:>12} {:>6} triangles  {maps:>7}  {:.1} s",
         item.name,
         item.kind,
         item.length(),
-        figures.source_triangles,
         figures.triangles,
-        figures.texture,
         start.elapsed().as_secs_f32(),
     );
     Ok(built.report)

@@ -44,7 +44,7 @@ impl Armoury {
         Some(&self.library.get(name)?.item)
     }
 
-    /// Every item, kits included, in order of their names.
+    /// Every item, kits and variants included, in order of their names.
     pub fn items(&self) -> impl Iterator<Item = &Item> {
         self.library.entries().map(|entry| &*entry.item)
     }

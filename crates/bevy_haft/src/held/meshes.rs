@@ -1,33 +1,39 @@
 //! Loads the meshes and maps in an item's folder as one asset, so that they arrive, change and leave together.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bevy::asset::io::{Reader, VecReader};
-use bevy::asset::{AssetLoader, AssetPath, LoadContext, LoadedAsset, RenderAssetUsages, UntypedAssetId};
+use bevy::asset::{AssetLoader, AssetPath, LoadContext, RenderAssetUsages};
 use bevy::gltf::convert_coordinates::GltfConvertCoordinates;
-use bevy::gltf::{GltfLoaderSettings, GltfMesh, GltfSkinnedMeshBoundsPolicy};
+use bevy::gltf::{GltfLoaderSettings, GltfSkinnedMeshBoundsPolicy};
 use bevy::image::{
-    CompressedImageFormatSupport, CompressedImageFormats, ImageLoaderSettings, ImageSampler, ImageSamplerDescriptor,
+    CompressedImageFormatSupport, CompressedImageFormats, ImageAddressMode, ImageLoaderSettings, ImageSampler,
+    ImageSamplerDescriptor,
 };
 use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use haft_core::{CompressedMaps, Item, Level};
+use haft_core::Item;
 
 use super::armoury::beside;
-use super::untextured::untextured;
+use super::glb::Glb;
+use super::unpack::Unpacker;
 use crate::files::{explain, read_text};
 
 /// Blades are mostly seen at a slant.
 const ANISOTROPY: u16 = 8;
+const DISAGREE: &str = "the item's model and its data disagree; build it again";
 
-/// One level of detail: a mesh for each way of drawing.
+/// One level of detail.
 pub type Surfaces = Vec<(Handle<Mesh>, Handle<StandardMaterial>)>;
+/// By an item's name and its part, finest first.
+type Levels = HashMap<(String, Option<usize>), Vec<Surfaces>>;
 
 #[derive(Asset, TypePath)]
 pub struct ItemMeshes {
-    /// Of the item, its kit and their parts, by the item's name and the part, finest first.
-    pub levels: HashMap<(String, Option<usize>), Vec<Surfaces>>,
+    /// Of the item, its kit, their variants and their parts.
+    pub levels: Levels,
     /// Identities, so that bones take the motions that a prop gives.
     pub bind_poses: Handle<SkinnedMeshInverseBindposes>,
 }
@@ -54,8 +60,7 @@ impl AssetLoader for Loader {
         let owner = Item::from_json(&read_text(reader).await?).map_err(explain)?;
         let mut levels = HashMap::new();
         for item in Vec::from_iter(owner.with_kit()) {
-            let parts = self.levels(item, context).await?;
-            levels.extend(parts.into_iter().map(|(part, levels)| ((item.name.clone(), part), levels)));
+            levels.extend(self.levels(item, context).await?);
         }
         let bones = owner.with_kit().map(|item| item.bones().len()).max().unwrap_or(0);
         let identities = SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; bones]);
@@ -64,97 +69,60 @@ impl AssetLoader for Loader {
 }
 
 impl Loader {
-    fn compressed<'a>(&self, item: &'a Item) -> Option<&'a CompressedMaps> {
-        item.files.compressed.as_ref().filter(|_| self.can_read_compressed)
-    }
-
-    async fn file(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<LoadedAsset<Gltf>> {
+    /// Those of the item, its variants and their parts.
+    async fn levels(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<Levels> {
         let path = in_folder(context, &item.files.model);
+        let bytes = context.read_asset_bytes(path.clone()).await?;
+        let mut glb = Glb::new(&bytes)?;
+        let looks = Vec::from_iter(std::iter::once(item.clone()).chain(item.in_each_variant()));
+        let mut compressed = HashMap::new();
+        if self.can_read_compressed && item.files.compressed.is_some() {
+            glb.drop_textures();
+            compressed = compressed_maps(&looks, glb.repeats(), context).await?;
+        }
         let settings = |settings: &mut GltfLoaderSettings| {
             // The item frame is fixed, whatever a game does to its other models.
             settings.convert_coordinates = Some(GltfConvertCoordinates::default());
             settings.skinned_mesh_bounds_policy = Some(GltfSkinnedMeshBoundsPolicy::Dynamic);
         };
-        if self.compressed(item).is_none() {
-            return Ok(context.load_builder().with_settings(settings).load_value(path).await?);
-        }
-        let mut reader = VecReader::new(untextured(&context.read_asset_bytes(path.clone()).await?)?);
-        Ok(context.load_builder().with_settings(settings).load_value_from_reader(path, &mut reader).await?)
-    }
+        let mut reader = VecReader::new(glb.to_bytes()?);
+        let file = context.load_builder().with_settings(settings).load_value_from_reader(path, &mut reader).await?;
 
-    /// Those of the item itself, and of each part.
-    async fn levels(&self, item: &Item, context: &mut LoadContext<'_>) -> Result<Vec<(Option<usize>, Vec<Surfaces>)>> {
-        let file = self.file(item, context).await?;
-        let standard = |index: usize| file.get_labeled(format!("Material{index}/std"))?.get::<StandardMaterial>();
-        let looks: Vec<_> = (0..file.get().materials.len()).map(standard).collect::<Option<_>>().ok_or(DISAGREE)?;
-        let [colour, normal, surface, emission] =
-            self.maps(item, &file, looks.first().ok_or(DISAGREE)?, context).await?;
-        let mut materials = HashMap::new();
-        for (index, (looks, in_file)) in looks.into_iter().zip(&file.get().materials).enumerate() {
-            let material = StandardMaterial {
-                base_color_texture: colour.clone(),
-                normal_map_texture: normal.clone(),
-                metallic_roughness_texture: surface.clone(),
-                occlusion_texture: surface.clone(),
-                emissive_texture: emission.clone(),
-                ..looks.clone()
-            };
-            materials
-                .insert(in_file.id(), context.add_labeled_asset(format!("{} material {index}", item.name), material));
+        let mut unpacker = Unpacker::new(&item.name, (&glb, &file), compressed, context);
+        let mut levels = Levels::new();
+        for look in &looks {
+            for part in std::iter::once(None).chain((0..item.parts.len()).map(Some)) {
+                let surfaces = item.levels_of(part).iter().map(|level| unpacker.surfaces(look, level));
+                levels.insert((look.name.clone(), part), surfaces.collect::<Option<_>>().ok_or(DISAGREE)?);
+            }
         }
-        let mut level = |level: &Level| {
-            let primitives = &within::<GltfMesh>(&file, file.get().meshes.get(level.mesh as usize)?)?.primitives;
-            let surface = |primitive: &bevy::gltf::GltfPrimitive| {
-                let label = format!("{} mesh {}.{}", item.name, level.mesh, primitive.index);
-                let mesh = context.add_labeled_asset(label, within::<Mesh>(&file, &primitive.mesh)?.clone());
-                Some((mesh, materials.get(&primitive.material.as_ref()?.id())?.clone()))
-            };
-            primitives.iter().map(surface).collect()
-        };
-        let parts = std::iter::once(None).chain((0..item.parts.len()).map(Some));
-        let levels = |part| Some((part, item.levels_of(part).iter().map(&mut level).collect::<Option<_>>()?));
-        Ok(parts.map(levels).collect::<Option<_>>().ok_or(DISAGREE)?)
-    }
-
-    /// Colour, normals, occlusion with roughness and metalness, and emission. All of an item's materials share them.
-    async fn maps(
-        &self,
-        item: &Item,
-        file: &LoadedAsset<Gltf>,
-        looks: &StandardMaterial,
-        context: &mut LoadContext<'_>,
-    ) -> Result<[Option<Handle<Image>>; 4]> {
-        let compressed = self.compressed(item);
-        let sources = [
-            (&looks.base_color_texture, compressed.map(|maps| &maps.colour), true),
-            (&looks.normal_map_texture, compressed.map(|maps| &maps.normal), false),
-            (&looks.occlusion_texture, compressed.map(|maps| &maps.occlusion_roughness_metalness), false),
-            (&looks.emissive_texture, compressed.and_then(|maps| maps.emission.as_ref()), true),
-        ];
-        let mut maps = [const { None }; 4];
-        for (index, (embedded, compressed, is_srgb)) in sources.into_iter().enumerate() {
-            let mut image = match (compressed, embedded) {
-                (Some(name), _) => {
-                    let path = in_folder(context, name);
-                    let settings = move |settings: &mut ImageLoaderSettings| settings.is_srgb = is_srgb;
-                    context.load_builder().with_settings(settings).load_value::<Image>(path).await?.take()
-                }
-                (None, Some(embedded)) => within::<Image>(file, embedded).ok_or(DISAGREE)?.clone(),
-                (None, None) => continue,
-            };
-            let anisotropy_clamp = if image.texture_descriptor.mip_level_count > 1 { ANISOTROPY } else { 1 };
-            let sampler = ImageSamplerDescriptor { anisotropy_clamp, ..ImageSamplerDescriptor::linear() };
-            (image.sampler, image.asset_usage) = (ImageSampler::Descriptor(sampler), RenderAssetUsages::RENDER_WORLD);
-            maps[index] = Some(context.add_labeled_asset(format!("{} map {index}", item.name), image));
-        }
-        Ok(maps)
+        Ok(levels)
     }
 }
 
-const DISAGREE: &str = "the item's model and its data disagree; build it again";
+/// By their paths in the items' data.
+async fn compressed_maps(
+    looks: &[Item],
+    repeats: bool,
+    context: &mut LoadContext<'_>,
+) -> Result<HashMap<String, Handle<Image>>> {
+    /// In the order of a material's maps.
+    const IS_SRGB: [bool; 4] = [true, false, false, true];
 
-fn within<A: Asset>(file: &LoadedAsset<Gltf>, id: impl Into<UntypedAssetId>) -> Option<&A> {
-    file.get_labeled_by_id(id)?.get()
+    let mut sampler = ImageSamplerDescriptor { anisotropy_clamp: ANISOTROPY, ..ImageSamplerDescriptor::linear() };
+    sampler.set_address_mode(if repeats { ImageAddressMode::Repeat } else { ImageAddressMode::ClampToEdge });
+    let slots =
+        looks.iter().flat_map(|look| &look.files.compressed).flat_map(|paths| paths.each().into_iter().zip(IS_SRGB));
+    let mut maps = HashMap::new();
+    for (name, is_srgb) in BTreeMap::from_iter(slots.filter_map(|(name, is_srgb)| Some((name?, is_srgb)))) {
+        let (path, settings) = (in_folder(context, name), move |it: &mut ImageLoaderSettings| it.is_srgb = is_srgb);
+        let mut image = context.load_builder().with_settings(settings).load_value::<Image>(path).await?.take();
+        (image.sampler, image.asset_usage) =
+            (ImageSampler::Descriptor(sampler.clone()), RenderAssetUsages::RENDER_WORLD);
+        let label = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        maps.insert(name.to_owned(), context.add_labeled_asset(label, image));
+    }
+    Ok(maps)
 }
 
 /// The name cannot lead out of the item's folder.

@@ -5,12 +5,13 @@ mod armed;
 mod armoury;
 mod driven;
 mod gear;
+mod glb;
 mod meshes;
 mod model;
 mod roles;
 mod screen;
 mod skeleton;
-mod untextured;
+mod unpack;
 mod update;
 
 use bevy::app::AnimationSystems;

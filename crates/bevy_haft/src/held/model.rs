@@ -29,12 +29,14 @@ pub struct Model {
     item: Arc<Item>,
     part: Option<usize>,
     meshes: Handle<ItemMeshes>,
-    /// Each with the material that it was given.
-    surfaces: Vec<(Entity, AssetId<StandardMaterial>)>,
+    surfaces: Vec<(Entity, Slot)>,
     bones: Vec<Entity>,
     /// Its sight, and the parts of an item that nobody carries.
     others: Vec<Entity>,
 }
+
+/// Tells a surface from the others in any level: the material that it was given, and how many before it have that too.
+type Slot = (AssetId<StandardMaterial>, usize);
 
 /// The level that a [`Model`] is to show. Marking it as changed shows that level afresh.
 #[derive(Component, Clone, Copy, Default, PartialEq)]
@@ -74,12 +76,15 @@ impl Model {
     /// Keeps the entities that it has, with whatever a game has put on them.
     fn show(&mut self, entity: Entity, level: Level, meshes: &ItemMeshes, commands: &mut Commands) {
         let Some(wanted) = self.surfaces(meshes, level) else { return };
+        let slot = |(index, (_, material)): (usize, &(_, Handle<_>))| {
+            (material.id(), wanted[..index].iter().filter(|(_, earlier)| earlier == material).count())
+        };
+        let slots: Vec<Slot> = wanted.iter().enumerate().map(slot).collect();
         // A coarse level may have lost any of the surfaces.
-        let is_spare = |(_, material): &mut (_, _)| wanted.iter().all(|surface| surface.1.id() != *material);
+        let is_spare = |(_, slot): &mut (_, _)| !slots.contains(slot);
         self.surfaces.extract_if(.., is_spare).for_each(|(spare, _)| commands.entity(spare).try_despawn());
-        for (mesh, material) in wanted.iter().cloned() {
-            let id = material.id();
-            if let Some(&(surface, _)) = self.surfaces.iter().find(|surface| surface.1 == id) {
+        for ((mesh, material), slot) in wanted.iter().cloned().zip(slots) {
+            if let Some(&(surface, _)) = self.surfaces.iter().find(|surface| surface.1 == slot) {
                 commands.entity(surface).try_insert(Mesh3d(mesh));
                 continue;
             }
@@ -89,7 +94,7 @@ impl Model {
                 // Bounds that follow the bones keep a drawn string from being culled.
                 surface.insert((skin, DynamicSkinnedMeshBounds));
             }
-            self.surfaces.push((surface.id(), id));
+            self.surfaces.push((surface.id(), slot));
         }
     }
 }

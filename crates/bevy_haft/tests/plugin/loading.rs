@@ -277,7 +277,7 @@ fn an_unreadable_rig_is_logged_once_with_its_name_and_the_cause() {
 #[test]
 fn a_missing_or_later_catalogue_is_logged_and_the_game_goes_on() {
     let copy = Copied::of_demo();
-    fs::write(copy.path().join("later.json"), r#"{ "version": 2, "items": {} }"#).unwrap();
+    fs::write(copy.path().join("later.json"), r#"{ "version": 99, "items": {} }"#).unwrap();
     let mut game = Game::with(copy.path(), Mode::Headless, HaftPlugin::with_catalogue("absent.json"));
     let load = |mut armoury: ResMut<Armoury>| ["later.json", "items/catalogue.json"].map(|path| armoury.load(path));
     game.world_mut().run_system_once(load).unwrap();

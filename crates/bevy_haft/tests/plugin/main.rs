@@ -6,6 +6,7 @@ mod archery;
 mod events;
 mod game;
 mod holding;
+mod kept;
 mod loading;
 mod motion;
 mod networking;

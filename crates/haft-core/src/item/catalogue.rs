@@ -15,9 +15,9 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// A catalogue of the given items, in the format that this release writes.
+    /// A catalogue of the given items, in the earliest format that they all fit.
     pub fn new(items: Vec<Item>) -> Self {
-        Self { version: Item::VERSION, items }
+        Self { version: items.iter().map(|item| item.version).fold(Item::FIRST_VERSION, u32::max), items }
     }
 
     /// The item of that name.

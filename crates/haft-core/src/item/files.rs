@@ -43,19 +43,41 @@ pub struct Files {
     /// Maps to use in place of the GLB's own, if the set asked for them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compressed: Option<CompressedMaps>,
+    /// The maps again as loose files, named and packed for the set's engine, and its variants' compressed maps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<String>,
+    /// The images that the GLB shares with the rest of its set. These alone lie outside the item's folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared: Vec<String>,
 }
 
 impl Files {
-    /// Every path.
+    /// Every path in the item's own folder.
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        let maps = self.compressed.iter().flat_map(|maps| {
-            [&maps.colour, &maps.normal, &maps.occlusion_roughness_metalness].into_iter().chain(&maps.emission)
-        });
-        [&self.model, &self.proof].into_iter().chain(&self.review).chain(maps).map(String::as_str)
+        let own = [&self.model, &self.proof].into_iter().chain(&self.review).chain(&self.others);
+        own.map(String::as_str).chain(self.compressed.iter().flat_map(|maps| maps.each().into_iter().flatten()))
     }
 }
 
-/// Block-compressed KTX2 files with mips.
+/// Other colours for an item's meshes. Its materials are in the GLB, under `KHR_materials_variants`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variant {
+    /// What the spec or the source calls it.
+    pub name: String,
+    /// What stands in for the item's own [compressed maps](Files::compressed).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compressed: Option<CompressedMaps>,
+}
+
+impl Variant {
+    /// One with no compressed maps.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), compressed: None }
+    }
+}
+
+/// Block-compressed KTX2 files with mips. A path is empty where the item has no such map.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CompressedMaps {
@@ -68,4 +90,13 @@ pub struct CompressedMaps {
     /// BC7, sRGB, if anything glows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub emission: Option<String>,
+}
+
+impl CompressedMaps {
+    /// Each path that there is, in the order of the fields.
+    pub fn each(&self) -> [Option<&str>; 4] {
+        let emission = self.emission.as_deref().unwrap_or_default();
+        [&self.colour, &self.normal, &self.occlusion_roughness_metalness, emission]
+            .map(|path| Some(path).filter(|path| !path.is_empty()))
+    }
 }

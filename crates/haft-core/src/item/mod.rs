@@ -7,6 +7,7 @@ mod files;
 mod grip;
 pub(crate) mod habits;
 mod kind;
+mod mass;
 mod part;
 
 use std::collections::BTreeMap;
@@ -17,10 +18,11 @@ use serde::{Deserialize, Serialize};
 pub use self::bow::{Bow, BowPose};
 pub use self::catalogue::Catalogue;
 pub use self::doubt::Doubt;
-pub use self::files::{CompressedMaps, Files, Level};
+pub use self::files::{CompressedMaps, Files, Level, Variant};
 pub use self::grip::{Grip, GripForm, GripSurface};
 pub use self::habits::{Habits, Role, TriangleBudget};
 pub use self::kind::{Kind, UnknownKind};
+pub use self::mass::Mass;
 pub use self::part::{Part, Shape, Socket, SocketFrame};
 use crate::{Stow, ThumbPlace};
 
@@ -55,6 +57,15 @@ pub struct Item {
     /// A few convex shapes that together contain it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shapes: Vec<Shape>,
+    /// What a physics engine needs beside its shapes. Items from the first release have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mass: Option<Mass>,
+    /// Other colours for the same meshes, in the order of the GLB's. A loadout asks for one as `NAME.VARIANT`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Variant>,
+    /// Which of those it shows, in the [`Library`](crate::Library)'s entry for that variant.
+    #[serde(skip)]
+    pub variant: Option<usize>,
     /// How firmly each digit holds it, thumb first, from 0 to 1. By default, as its kind's habit is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub firmness: Option<[f32; 5]>,
@@ -85,13 +96,15 @@ pub struct Item {
 }
 
 impl Item {
-    /// The format version that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The latest format version that this release reads and writes. A build writes the earliest that fits the item.
+    pub const VERSION: u32 = 2;
+    /// The format version of an item that the first release can show.
+    pub const FIRST_VERSION: u32 = 1;
 
     /// An item with one grip, and as yet no size and no sockets.
     pub fn new(name: impl Into<String>, kind: Kind, grip: Grip) -> Self {
         Self {
-            version: Self::VERSION,
+            version: Self::FIRST_VERSION,
             name: name.into(),
             kind,
             source_to_item: Mat4::IDENTITY,
@@ -101,6 +114,9 @@ impl Item {
             socket_frames: BTreeMap::new(),
             parts: Vec::new(),
             shapes: Vec::new(),
+            mass: None,
+            variants: Vec::new(),
+            variant: None,
             firmness: None,
             thumb: ThumbPlace::Opposed,
             stow: Stow::default(),
@@ -116,6 +132,16 @@ impl Item {
     /// The item itself, and then its arrow and quiver if it has them.
     pub fn with_kit(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.arrow.as_deref()).chain(self.quiver.as_deref())
+    }
+
+    /// The same item in each of its variants, called `NAME.VARIANT`.
+    pub fn in_each_variant(&self) -> impl Iterator<Item = Self> {
+        self.variants.iter().enumerate().map(|(index, variant)| {
+            let mut item =
+                Self { name: format!("{}.{}", self.name, variant.name), variant: Some(index), ..self.clone() };
+            item.files.compressed = variant.compressed.clone();
+            item
+        })
     }
 
     /// The socket of that name, with the item at rest.

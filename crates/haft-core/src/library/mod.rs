@@ -85,7 +85,7 @@ impl Library {
         self.shelve(name, [(name, item)]);
     }
 
-    /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`.
+    /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`, and a variant is `NAME.VARIANT`.
     pub fn get(&self, name: &str) -> Option<&Entry> {
         self.entries.get(name)
     }
@@ -102,7 +102,7 @@ impl Library {
         entry
     }
 
-    /// Every item, kits included, in order of their names.
+    /// Every item, kits and variants included, in order of their names.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.entries.values()
     }
@@ -170,7 +170,11 @@ impl Shelf {
             let owner = shared(name, owner);
             let kit = owner.with_kit().skip(1).map(|item| (item.name.as_str(), shared(&item.name, item)));
             for (name, item) in kit.chain([(name, owner.clone())]) {
-                self.entries.insert(name.to_owned(), Entry { item, source: self.source.clone(), owner: owner.clone() });
+                let names = item.variants.iter().map(|variant| format!("{name}.{}", variant.name));
+                let variants = names.zip(item.in_each_variant()).map(|(name, item)| (shared(&name, &item), name));
+                for (item, name) in variants.chain([(item.clone(), name.to_owned())]) {
+                    self.entries.insert(name, Entry { item, source: self.source.clone(), owner: owner.clone() });
+                }
             }
         }
     }

@@ -66,7 +66,7 @@ fn a_file_that_cannot_be_used_says_why() {
         item.parts[0].parent = Some(0);
     });
     assert!(circle.contains("before its parent"));
-    assert!(Catalogue::from_json(r#"{ "version": 2, "items": {} }"#).unwrap_err().is_too_new);
+    assert!(Catalogue::from_json(r#"{ "version": 99, "items": {} }"#).unwrap_err().is_too_new);
     assert!(RigFile::from_toml("version = 2\nwings = 2").unwrap_err().is_too_new);
     assert!(RigFile::from_toml("item_scale = nan").unwrap_err().cause.contains("nan"));
     assert!(RigFile::from_toml("\n\nwings = 2").unwrap_err().cause.contains("line 3"));

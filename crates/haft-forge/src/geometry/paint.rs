@@ -9,6 +9,8 @@ use crate::geometry::mesh::{Spot, at_corners};
 
 /// The share of light that a non-metal reflects head on.
 pub const DIELECTRIC_SPECULAR: f32 = 0.04;
+/// How much of its opacity a wholly transmitting surface loses in a bake. What is left stands for its gleam and tint.
+const GLASS_CLARITY: f32 = 0.65;
 /// Entries in the tables of the sRGB curve: sixteen for each step of a byte.
 const CURVE_STEPS: usize = 16 * 255;
 
@@ -42,6 +44,9 @@ pub fn sample(model: &Model, part: &Part, vertices: [u32; 3], spot: Spot) -> Pai
     };
 
     let mut colour = material.colour * read(&material.colour_map).map_or(Vec4::ONE, decode_srgb);
+    if material.opacity_map.is_some() {
+        colour.w = material.colour.w * channel(&material.opacity_map);
+    }
     if !part.colours.is_empty() {
         colour *= spot.mix(at_corners(&part.colours, vertices));
     }
@@ -63,6 +68,14 @@ pub fn sample(model: &Model, part: &Part, vertices: [u32; 3], spot: Spot) -> Pai
         let shine = shine.factor * read(&shine.map).map_or(Vec4::ONE, decode_srgb);
         (paint.colour, paint.metalness) = colour_and_metalness(paint.colour, shine.truncate());
         paint.roughness = 1.0 - shine.w;
+    }
+    if material.transmission > 0.0 {
+        // It takes the place of diffuse light, of which a metal has none.
+        let passed = material.transmission * channel(&material.transmission_map) * (1.0 - paint.metalness);
+        paint.opacity *= 1.0 - GLASS_CLARITY * passed.clamp(0.0, 1.0);
+    }
+    if material.unlit {
+        (paint.metalness, paint.roughness, paint.relief) = (0.0, 1.0, None);
     }
     paint
 }

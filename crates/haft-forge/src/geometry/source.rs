@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
-use haft_io::{Alpha, Model, Part};
+use haft_io::{Alpha, Map, Material, Model, Part};
 use rayon::prelude::*;
 
 use crate::geometry::mesh::{Mesh, Spot, at_corners};
 use crate::geometry::paint::{self, Paint};
-use crate::geometry::topology::{Twins, corner_normals};
+use crate::geometry::topology::{Groups, Twins, corner_normals};
 
 /// Radians. Where a file gives no normals, gentler edges than this are shaded smoothly.
 const CREASE_ANGLE: f32 = 40_f32.to_radians();
@@ -31,13 +31,15 @@ impl Layer {
     /// Exporters often ask for blending on surfaces that are opaque all over.
     fn of(part: &Part, model: &Model) -> Self {
         let material = &model.materials[part.material];
-        let has_clear_texel = |image: usize| model.images[image].texels.iter().any(|texel| texel[3] < u8::MAX);
+        let is_below_full = |map: Map| model.images[map.image].texels.iter().any(|texel| texel[map.channel] < u8::MAX);
         let varies = || {
             material.colour.w < 1.0
                 || part.colours.iter().any(|colour| colour.w < 1.0)
-                || material.colour_map.is_some_and(|map| has_clear_texel(map.image))
+                || material.opacity_map.or(material.colour_map.map(|map| map.channel(3))).is_some_and(is_below_full)
         };
+        let is_all_metal = || material.metalness >= 1.0 && !material.metalness_map.is_some_and(is_below_full);
         match material.alpha {
+            _ if material.transmission > 0.0 && !is_all_metal() => Self::SeeThrough,
             Alpha::Mask(_) if varies() => Self::CutOut,
             Alpha::Blend if varies() => Self::SeeThrough,
             _ => Self::Solid,
@@ -150,6 +152,40 @@ impl Source {
     pub fn paint(&self, spot: Spot) -> Paint {
         let Origin { part, vertices } = self.origins[spot.triangle as usize];
         paint::sample(&self.model, &self.model.parts[part as usize], vertices, spot)
+    }
+
+    /// Its triangles as parts again, with the normals that were made for them, and the layer of each part.
+    pub fn to_parts(&self) -> Vec<(Part, Layer)> {
+        let groups = Groups::new(self.origins.len(), self.layers.len(), |triangle| self.origins[triangle].part);
+        let rebuilt = |(whole, triangles): (&Part, &[u32])| {
+            let triangles = || triangles.iter().map(|&triangle| triangle as usize);
+            let vertices = Vec::from_iter(triangles().flat_map(|triangle| self.origins[triangle].vertices));
+            let mut part = whole.picked(&vertices, Vec::from_iter(0..vertices.len() as u32).as_chunks().0.to_vec());
+            part.positions = triangles().flat_map(|triangle| self.shape.corners(triangle)).collect();
+            if part.normals.is_empty() && !part.faceted {
+                part.normals = triangles().flat_map(|triangle| self.stated_normals(triangle)).collect();
+            }
+            part.compacted()
+        };
+        let parts = self.model.parts.iter().zip(groups.iter()).map(rebuilt).zip(self.layers.iter().copied());
+        parts.filter(|(part, _)| !part.triangles.is_empty()).collect()
+    }
+
+    /// The UVs of the first set at a triangle's corners.
+    pub fn corner_uvs(&self, triangle: usize) -> Option<[Vec2; 3]> {
+        let Origin { part, vertices } = self.origins[triangle];
+        let uvs = self.model.parts[part as usize].uv_sets.first().filter(|uvs| !uvs.is_empty())?;
+        Some(at_corners(uvs, vertices))
+    }
+
+    /// That of each part but a string of Haft's making.
+    pub fn artists_materials(&self) -> impl Iterator<Item = &Material> {
+        let parts = self.model.parts.iter().zip(&self.layers).filter(|&(_, &layer)| layer != Layer::Cord);
+        parts.map(|(part, _)| &self.model.materials[part.material])
+    }
+
+    pub fn material(&self, triangle: usize) -> usize {
+        self.model.parts[self.origins[triangle].part as usize].material
     }
 
     /// The normals at a triangle's corners, on the side that the triangle faces.

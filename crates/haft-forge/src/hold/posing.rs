@@ -100,7 +100,10 @@ fn props(update: Update, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Erro
 }
 
 fn load_model(item: &Item, folder: &Path) -> Result<Model, Error> {
-    let model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
+    let mut model = haft_io::read(&in_folder(folder, &item.files.model))?.model;
+    model.aside.clear();
+    model.variants.clear();
+    model.drop_unused_materials();
     let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
     if model.bones.len() != item.bones().len() || !is_in_order {
         return Err(Error::new(folder, "its model and its data disagree", "build it again"));

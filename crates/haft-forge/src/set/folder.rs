@@ -1,5 +1,6 @@
 //! One item's folder: reading its data, and which of its files are Haft's.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -43,7 +44,9 @@ pub fn files_behind(folder: &Path) -> Vec<PathBuf> {
 pub fn made_in(folder: &Path, name: &str) -> Vec<String> {
     let suffixes = || [Suffix::MODEL, Suffix::SOCKETS, Suffix::PROOF, Suffix::REVIEW].into_iter().chain(Suffix::MAPS);
     let of_part = |part| suffixes().map(move |suffix| suffix.after(&format!("{name}{part}")));
-    let possible = std::iter::once("").chain(KIT).flat_map(of_part).chain([record::FILE.to_owned()]);
+    let usual = std::iter::once("").chain(KIT).flat_map(of_part).chain([record::FILE.to_owned()]);
+    let recorded = Record::load(folder).into_iter().flat_map(Record::into_file_names);
+    let possible = BTreeSet::from_iter(usual.chain(recorded)).into_iter();
     let Ok(item) = load_item(folder) else {
         return possible.filter(|_| folder.join(record::FILE).exists()).collect();
     };

@@ -49,6 +49,9 @@ pub fn check_is_wanted_no_more(folder: &Path, record: &Record) -> Result<(), Err
 }
 
 pub fn check_is_untouched(folder: &Path) -> Result<(), Error> {
-    let Some(path) = reworked_model(folder) else { return Ok(()) };
-    Err(Error::new(&path, "it has been changed since Haft made it", "move it, or replace it with `--force`"))
+    reworked_model(folder).map_or(Ok(()), |path| Err(reworked(&path)))
+}
+
+pub fn reworked(path: &Path) -> Error {
+    Error::new(path, "it has been changed since Haft made it", "move it, or replace it with `--force`")
 }

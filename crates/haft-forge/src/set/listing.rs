@@ -43,6 +43,10 @@ impl Listing {
         vec![(CATALOGUE, json(&catalogue)), (PAGE, page.into_bytes())]
     }
 
+    pub fn shared_images(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().flat_map(|(item, _)| item.with_kit()).flat_map(|item| &item.files.shared)
+    }
+
     /// How a catalogue that was saved differs from this.
     pub fn differences(&self, saved: &Catalogue) -> Vec<String> {
         let stale = self.entries.iter().filter(|(item, _)| saved.get(&item.name) != Some(item));

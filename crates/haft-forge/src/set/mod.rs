@@ -9,6 +9,7 @@ mod guard;
 mod listing;
 mod page;
 mod record;
+mod shared;
 mod swap;
 
 use std::fs;
@@ -98,7 +99,10 @@ impl Output {
         let folder = self.folder.join(&spec.name);
         let record =
             Record::load(&folder).filter(|record| record.recipe.is_current(spec) && record.is_whole(&folder))?;
-        Some(record.into_report(load_item(&folder).ok()?))
+        let item = load_item(&folder).ok()?;
+        let has_images =
+            item.with_kit().flat_map(|it| &it.files.shared).all(|it| shared::path_of(&folder, it).is_file());
+        has_images.then(|| record.into_report(item))
     }
 
     /// Builds and saves an item unless it is [current](Output::current).
@@ -130,6 +134,7 @@ impl Output {
         if !self.is_forced {
             guard::check_is_wanted_no_more(&folder, &record)?;
         }
+        shared::add(&self.folder, &built.shared, self.is_forced)?;
         // A damaged neighbour does not stop this one. `write_catalogue` reports it.
         let mut listing = Listing::of(others);
         listing.add(item.clone(), Some(record));
@@ -139,7 +144,7 @@ impl Output {
     }
 
     /// Writes `catalogue.json` and `index.html` for every item in the folder, and returns the page's path. An item whose
-    /// data are damaged is left out of them, and is then the error.
+    /// data are damaged is left out of them, and is then the error. Shared images that no item uses are deleted.
     pub fn write_catalogue(&self) -> Result<PathBuf, Error> {
         self.write_catalogue_with(&[])
     }
@@ -150,6 +155,10 @@ impl Output {
         let listing = Listing::of(self.item_folders()?);
         swap::replace_beside(&self.folder, listing.files(&self.folder, failures))
             .map_err(|error| Error::writing(&self.folder.join(CATALOGUE), error))?;
+        // A damaged item may be mended, and then wants its images.
+        if listing.errors.is_empty() {
+            shared::sweep(&self.folder, listing.shared_images());
+        }
         listing.errors.into_iter().next().map_or(Ok(self.folder.join(PAGE)), Err)
     }
 

@@ -57,6 +57,11 @@ impl Record {
         serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()
     }
 
+    /// Of the files that were made in the item's folder.
+    pub fn into_file_names(self) -> impl Iterator<Item = String> {
+        self.sizes.into_keys().filter(|name| Path::new(name).file_name().is_some_and(|own| *own == **name))
+    }
+
     pub fn into_paths(self) -> impl Iterator<Item = PathBuf> {
         self.recipe.into_paths()
     }

@@ -7,7 +7,7 @@ use haft_core::{Kind, TriangleBudget};
 use serde::Deserialize;
 
 use super::text::Text;
-use super::values;
+use super::values::{self, Engine, MeshUse};
 use crate::Error;
 
 const SET_FILE: &str = "haft.toml";
@@ -16,6 +16,14 @@ const SET_FILE: &str = "haft.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct SetFile {
     compress: bool,
+    #[serde(deserialize_with = "values::scale")]
+    scale: Option<f32>,
+    #[serde(deserialize_with = "values::word")]
+    mesh: Option<MeshUse>,
+    #[serde(deserialize_with = "values::word")]
+    engine: Option<Engine>,
+    share_textures: Option<bool>,
+    accept_losses: bool,
     budgets: HashMap<Group, Budget>,
 }
 
@@ -47,6 +55,12 @@ pub struct Defaults {
     pub triangles: Option<TriangleBudget>,
     pub texture: Option<u32>,
     pub compress: bool,
+    pub scale: Option<f32>,
+    pub mesh: MeshUse,
+    pub engine: Option<Engine>,
+    /// By default a kept item shares its textures if its source seems to.
+    pub share_textures: Option<bool>,
+    pub accept_losses: bool,
 }
 
 impl SetFile {
@@ -74,6 +88,11 @@ impl SetFile {
             triangles: budgets.iter().find_map(triangles),
             texture: budgets.iter().find_map(|budget| budget.texture),
             compress: self.compress,
+            scale: self.scale,
+            mesh: self.mesh.unwrap_or_default(),
+            engine: self.engine,
+            share_textures: self.share_textures,
+            accept_losses: self.accept_losses,
         }
     }
 }

@@ -8,8 +8,9 @@ use haft_core::{Anchor, Kind, Slot, Stow, ThumbPlace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::limits::{DRAW, HANDS, LENGTH, OCCLUSION_REACH, TRIANGLES};
-use super::values::{self, ShortOrTable};
+use super::limits::{DRAW, HANDS, LENGTH, MASS, OCCLUSION_REACH, TRIANGLES};
+use super::looks::{LooseMaps, MapKeys, VariantKeys};
+use super::values::{self, FilePath, MeshUse, ShortOrTable};
 use super::{Direction, Girth, Green, GripPlace, Quality, Spec, StatedAxes, Stretch, Text, item_name_of, schema};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -26,6 +27,30 @@ pub struct Keys {
     /// Metres: its longest extent, before any stretch.
     #[schemars(range(min = LENGTH[0], max = LENGTH[1]))]
     length: Option<f32>,
+    /// Metres for each of the file's units, in place of a length.
+    #[serde(default, deserialize_with = "values::scale")]
+    #[schemars(extend("exclusiveMinimum" = 0))]
+    scale: Option<f32>,
+    /// Whether the source's own triangles, UVs and materials are kept, or it is reduced and baked.
+    #[serde(default, deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<MeshUse>")]
+    mesh: Option<MeshUse>,
+    /// A mesh with UVs, in the same place as the source, to bake onto.
+    low: Option<FilePath>,
+    /// Texture files for all of the source's materials.
+    #[serde(default)]
+    maps: MapKeys,
+    /// Texture files for each material, by its name.
+    #[serde(default)]
+    materials: BTreeMap<String, MapKeys>,
+    /// Other colours for the same mesh, by their names.
+    #[serde(default)]
+    variants: BTreeMap<String, VariantKeys>,
+    /// Silences the warning that names what of the source is not carried over.
+    accept_losses: Option<bool>,
+    /// Kilograms. By default, what is usual for its kind and length.
+    #[schemars(range(min = MASS[0], max = MASS[1]))]
+    mass: Option<f32>,
     /// The most that it may have.
     #[schemars(range(min = TRIANGLES[0], max = TRIANGLES[1]))]
     triangles: Option<u32>,
@@ -85,14 +110,10 @@ pub struct Keys {
     #[schemars(range(min = DRAW[0], max = DRAW[1]))]
     draw: Option<f32>,
     /// A bow's arrow: a model, or a table of a spec's keys.
-    arrow: Option<ShortOrTable<ModelPath, Box<Keys>>>,
+    arrow: Option<ShortOrTable<FilePath, Box<Keys>>>,
     /// A bow's quiver: a model, or a table of a spec's keys.
-    quiver: Option<ShortOrTable<ModelPath, Box<Keys>>>,
+    quiver: Option<ShortOrTable<FilePath, Box<Keys>>>,
 }
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(transparent)]
-struct ModelPath(#[serde(deserialize_with = "values::path")] PathBuf);
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -169,8 +190,8 @@ impl Keys {
         let mut stow = Stow::default();
         (stow.slot, stow.bone) = (self.stow.slot, self.stow.bone);
         (stow.offset, stow.turn) = (self.stow.offset.0, self.stow.turn.0);
-        let kit_part = |part: ShortOrTable<ModelPath, Box<Self>>| match part {
-            ShortOrTable::Short(ModelPath(source)) => Box::new(Self::bare(source, None).into_spec()),
+        let kit_part = |part: ShortOrTable<FilePath, Box<Self>>| match part {
+            ShortOrTable::Short(FilePath(source)) => Box::new(Self::bare(source, None).into_spec()),
             ShortOrTable::Table(keys) => Box::new(keys.into_spec()),
         };
         Spec {
@@ -180,6 +201,13 @@ impl Keys {
             // Only a part of a kit may leave it out, and that is then given the kind of its key.
             kind: self.kind.unwrap_or(Kind::Arrow),
             length: self.length,
+            scale: self.scale,
+            mesh: self.mesh,
+            low: self.low.map(|path| path.0),
+            maps: LooseMaps::new(self.maps, self.materials),
+            variants: self.variants.into_iter().map(|(name, keys)| (name, keys.into_recolour())).collect(),
+            accept_losses: self.accept_losses,
+            mass: self.mass,
             triangles: self.triangles,
             texture: self.texture,
             exclude: self.exclude,

@@ -8,6 +8,8 @@ pub const LENGTH: [f64; 2] = [0.01, 20.0];
 pub const OCCLUSION_REACH: [f64; 2] = [0.0, LENGTH[1]];
 /// Metres: from a toy's to a giant's.
 pub const DRAW: [f64; 2] = [0.1, 2.0];
+/// Kilograms: from a dart to a siege ram.
+pub const MASS: [f64; 2] = [0.001, 1000.0];
 /// Times as thick.
 pub const GIRTH: [f64; 2] = [0.1, 10.0];
 pub const HANDS: [u32; 2] = [1, 2];

@@ -4,6 +4,7 @@ mod defaults;
 mod fault;
 mod keys;
 mod limits;
+mod looks;
 mod naming;
 mod reader;
 mod schema;
@@ -22,10 +23,14 @@ use serde::{Deserialize, Deserializer};
 use self::defaults::{Defaults, SetFile};
 pub use self::fault::most_like;
 use self::keys::Keys;
+pub use self::limits::LENGTH;
+pub use self::looks::{LooseMaps, MapFiles, Recolour};
 pub use self::naming::{guess_kind, guess_kind_of, item_name_of, words_in};
 pub use self::schema::spec_schema;
 pub use self::text::Text;
-pub use self::values::{Direction, Girth, Green, GripPlace, StatedAxes, Stretch, nearest_axis_name};
+pub use self::values::{
+    Direction, Engine, Girth, Green, GripPlace, MeshUse, Size, StatedAxes, Stretch, nearest_axis_name,
+};
 use crate::Error;
 
 /// How a spec's file name ends.
@@ -49,10 +54,13 @@ pub enum Quality {
 }
 
 /// What an item may spend, with every default settled.
+#[derive(Clone, Copy)]
 pub struct Budget {
     pub triangles: usize,
     /// Texels along a side: a power of two, 32 or more.
     pub texture: usize,
+    /// Whether the spec itself gives that size. If not, maps are no larger and no more than the source can fill.
+    pub is_texture_asked_for: bool,
     /// Metres.
     pub occlusion_reach: f32,
     pub compress: bool,
@@ -115,7 +123,17 @@ pub struct Spec {
     pub(crate) likely: StatedAxes,
     /// For those of `sockets` that were given as tables.
     pub(crate) socket_axes: BTreeMap<String, StatedAxes>,
-    defaults: Defaults,
+    scale: Option<f32>,
+    mesh: Option<MeshUse>,
+    /// The artist's own mesh to bake onto.
+    pub(crate) low: Option<PathBuf>,
+    pub(crate) maps: LooseMaps,
+    pub(crate) variants: BTreeMap<String, Recolour>,
+    accept_losses: Option<bool>,
+    /// Kilograms.
+    pub(crate) mass: Option<f32>,
+    /// What its set's file says.
+    pub(crate) defaults: Defaults,
     text: Text,
 }
 
@@ -164,6 +182,9 @@ impl Spec {
         for (part, kind) in [(&mut spec.arrow, Kind::Arrow), (&mut spec.quiver, Kind::Quiver)] {
             if let Some(part) = part {
                 (part.kind, part.name) = (kind, spec.name.clone());
+                part.scale = part.scale.or(spec.scale.filter(|_| part.length.is_none()));
+                part.mesh = part.mesh.or(spec.mesh.filter(|_| part.low.is_none()));
+                part.accept_losses = part.accept_losses.or(spec.accept_losses);
                 part.settle(Text { table: Some(kind.name()), ..text.clone() }, &set);
             }
         }
@@ -173,9 +194,17 @@ impl Spec {
     }
 
     fn settle(&mut self, text: Text, set: &SetFile) {
-        let named = text.path.parent().unwrap_or(Path::new("")).join(&self.source);
-        self.source = haft_io::locate(&named).unwrap_or(named);
+        for path in self.paths_mut() {
+            let named = text.path.parent().unwrap_or(Path::new("")).join(&*path);
+            *path = haft_io::locate(&named).unwrap_or(named);
+        }
         (self.text, self.defaults) = (text, set.defaults(self.kind));
+    }
+
+    /// Of every file that it names, but for its kit's.
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let of_variants = self.variants.values_mut().flat_map(Recolour::paths_mut);
+        std::iter::once(&mut self.source).chain(&mut self.low).chain(self.maps.paths_mut()).chain(of_variants)
     }
 
     fn kit(&self) -> impl Iterator<Item = &Self> {
@@ -191,19 +220,31 @@ impl Spec {
 
     /// The files that it names itself, and the places where its set's file may be.
     pub(crate) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
-        std::iter::once(self).chain(self.kit()).map(|spec| spec.source.clone()).chain(SetFile::places(self.path()))
+        let paths = |spec: &Self| Vec::from_iter(spec.clone().paths_mut().map(|path| path.clone()));
+        std::iter::once(self).chain(self.kit()).flat_map(paths).chain(SetFile::places(self.path()))
     }
 
     /// The same spec from any working folder.
     pub(crate) fn with_absolute_sources(&self) -> Self {
         let [arrow, quiver] =
             [&self.arrow, &self.quiver].map(|part| part.as_ref().map(|it| Box::new(it.with_absolute_sources())));
-        Self {
-            source: self.source.canonicalize().unwrap_or_else(|_| self.source.clone()),
-            arrow,
-            quiver,
-            ..self.clone()
-        }
+        let mut spec = Self { arrow, quiver, ..self.clone() };
+        spec.paths_mut().for_each(|path| *path = path.canonicalize().unwrap_or_else(|_| path.clone()));
+        spec
+    }
+
+    /// Whether the source's own mesh and materials are kept. A `low` is baked onto, whatever the set's habit is.
+    pub(crate) fn is_kept(&self) -> bool {
+        self.low.is_none() && self.mesh.unwrap_or(self.defaults.mesh) == MeshUse::Keep
+    }
+
+    /// `None` if neither it nor its set says.
+    pub(crate) fn size(&self) -> Option<Size> {
+        self.length.map(Size::Length).or(self.scale.or(self.defaults.scale).map(Size::Scale))
+    }
+
+    pub(crate) fn accepts_losses(&self) -> bool {
+        self.accept_losses.unwrap_or(self.defaults.accept_losses)
     }
 
     /// For an item that has turned out `length` metres long.
@@ -217,6 +258,7 @@ impl Spec {
         Budget {
             triangles: if is_draft { triangles.min(DRAFT_TRIANGLES) } else { triangles } as usize,
             texture: if is_draft { texture.min(DRAFT_TEXTURE) } else { texture } as usize,
+            is_texture_asked_for: self.texture.is_some(),
             occlusion_reach: self.occlusion_reach.unwrap_or(OCCLUSION_REACH * length),
             compress: self.defaults.compress && !is_draft,
             is_draft,

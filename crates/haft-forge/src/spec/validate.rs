@@ -2,10 +2,10 @@
 
 use haft_core::Kind;
 
-use super::limits::{DRAW, GIRTH, HANDS, LENGTH, OCCLUSION_REACH};
-use super::{Direction, Spec, values};
+use super::limits::{DRAW, GIRTH, HANDS, LENGTH, MASS, OCCLUSION_REACH};
+use super::{Direction, MeshUse, Spec, values};
 use crate::Error;
-use crate::names::is_item_name;
+use crate::names::{is_item_name, is_variant_name};
 
 /// A cosine. Directions that are nearer than this to one line settle no frame.
 const NEARLY_PARALLEL: f32 = 0.99;
@@ -18,6 +18,7 @@ impl Spec {
         }
         self.require("length", self.length, LENGTH, "give it in metres, such as `length = 0.95`")?;
         self.require("occlusion_reach", self.occlusion_reach, OCCLUSION_REACH, "give it in metres, or 0 for none")?;
+        self.require("mass", self.mass, MASS, "give it in kilograms, such as `mass = 1.2`")?;
         self.require("draw", self.draw, DRAW, "give it in metres, such as `draw = 0.7`")?;
         self.require("stretch", self.stretch.map(|it| it.to), LENGTH, "give `to` in metres, such as `to = 1.7`")?;
         self.require("girth", self.girth.map(|it| it.scale), GIRTH, "give `scale` as a factor, such as 0.7")?;
@@ -25,6 +26,9 @@ impl Spec {
             ("triangles", self.triangles.and_then(values::triangles_fault)),
             ("texture", self.texture.and_then(values::texture_fault)),
             ("hands", self.hands.and_then(|hands| self.hands_fault(hands))),
+            ("scale", self.scale.and(self.length).map(|_| clash("`scale` and `length` both give its size"))),
+            ("low", self.low_fault()),
+            ("variants", self.variants_fault()),
             ("stretch", self.stretch.and_then(|it| span_fault(it.span?))),
             ("girth", self.girth.and_then(|it| span_fault(it.span?))),
         ] {
@@ -63,6 +67,27 @@ impl Spec {
         self.kit().try_for_each(Self::validate)
     }
 
+    fn low_fault(&self) -> Option<(String, String)> {
+        let is_both = self.low.is_some() && self.mesh == Some(MeshUse::Keep);
+        is_both.then(|| clash("`mesh = \"keep\"` bakes nothing, so there is no use for `low`"))
+    }
+
+    fn variants_fault(&self) -> Option<(String, String)> {
+        let mut folded = std::collections::BTreeSet::new();
+        self.variants.iter().find_map(|(name, recolour)| {
+            let (cause, mend) = if !is_variant_name(name) {
+                ("cannot name a variant", "use letters, digits, spaces and dashes, and not `arrow` or `quiver`")
+            } else if !folded.insert(name.to_lowercase()) {
+                ("is another variant's name but for its case", "rename one of them")
+            } else if recolour.source.is_none() && recolour.maps.is_empty() {
+                ("changes nothing", "give it a `source`, or maps such as `maps.colour = \"red.png\"`")
+            } else {
+                return None;
+            };
+            Some((format!("`{name}` {cause}"), mend.to_owned()))
+        })
+    }
+
     /// A cause and a mend, if the item cannot be for so many hands.
     fn hands_fault(&self, hands: u32) -> Option<(String, String)> {
         let is_measurable = matches!(self.kind, Kind::Blade | Kind::Hafted | Kind::Staff | Kind::Gun);
@@ -84,6 +109,10 @@ impl Spec {
         let Some(value) = value.filter(|value| !(least as f32..=most as f32).contains(value)) else { return Ok(()) };
         Err(self.error_at(key, format!("`{key}` is {value}, but must be from {least} to {most}"), mend))
     }
+}
+
+fn clash(cause: &str) -> (String, String) {
+    (cause.to_owned(), "remove one of the two lines".to_owned())
 }
 
 fn are_in_line(tip: Option<Direction>, side: Option<Direction>) -> bool {

@@ -96,6 +96,45 @@ pub enum Green {
     Down,
 }
 
+/// What becomes of a source's own mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MeshUse {
+    /// It is reduced, unwrapped and baked.
+    #[default]
+    Bake,
+    /// It is only moved into the item frame.
+    Keep,
+}
+
+/// The engine whose names and conventions a set's files follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    Unreal,
+    Unity,
+    Godot,
+}
+
+/// How large an item is made.
+#[derive(Clone, Copy, Debug)]
+pub enum Size {
+    /// Metres: its longest extent.
+    Length(f32),
+    /// Metres for each of the file's units.
+    Scale(f32),
+}
+
+impl Size {
+    /// For a model that is `filed_length` of its own units long.
+    pub fn scale_for(self, filed_length: f32) -> f32 {
+        match self {
+            Self::Length(length) => length / filed_length,
+            Self::Scale(scale) => scale,
+        }
+    }
+}
+
 fn vector(value: &toml::Value) -> Option<Vec3> {
     let components: Vec<f32> = value.clone().try_into().ok()?;
     Some(Vec3::from_array(components.try_into().ok()?)).filter(|vector| vector.is_finite())
@@ -180,6 +219,13 @@ pub fn texture<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>
     checked(u32::deserialize(deserializer)?, texture_fault)
 }
 
+pub fn scale<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f32>, D::Error> {
+    let scale = f32::deserialize(deserializer)?;
+    let mend = "give the metres in one of the file's units, such as `scale = 0.01` for centimetres";
+    let is_sound = scale.is_normal() && scale > 0.0;
+    is_sound.then_some(Some(scale)).ok_or_else(|| refusal(&format!("{scale} is no scale"), mend))
+}
+
 fn checked<E: serde::de::Error>(value: u32, fault: fn(u32) -> Option<(String, String)>) -> Result<Option<u32>, E> {
     fault(value).map_or(Ok(Some(value)), |(cause, mend)| Err(refusal(&cause, &mend)))
 }
@@ -228,6 +274,10 @@ impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Visitor<'de> for ByForm<S, T
         T::deserialize(MapAccessDeserializer::new(table)).map(ShortOrTable::Table)
     }
 }
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct FilePath(#[serde(deserialize_with = "path")] pub PathBuf);
 
 /// Takes either slash, so that a spec written on Windows works anywhere.
 pub fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {

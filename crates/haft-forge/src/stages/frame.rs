@@ -5,7 +5,7 @@ use haft_core::{Item, Kind, SocketFrame};
 
 use crate::geometry::numbers::spread;
 use crate::geometry::source::Source;
-use crate::stages::bow;
+use crate::stages::bow::{self, Stringing};
 use crate::stages::measure::cloud::Cloud;
 use crate::stages::measure::handle::plain_shaft;
 use crate::stages::measure::profile::Profile;
@@ -22,6 +22,28 @@ pub struct Framed {
     pub item_from_rivals: Vec<Affine3A>,
     pub profile: Profile,
     pub ruler: Ruler,
+    pub fitting: Fitting,
+}
+
+/// All that was done to the source, to be done again to a mesh that lies where it lay.
+pub struct Fitting {
+    item_from_source: Affine3A,
+    reshape: Option<Reshape>,
+    stringing: Option<Stringing>,
+}
+
+impl Fitting {
+    pub fn applied_to(&self, mut other: Source) -> Source {
+        other.deform(|_| self.item_from_source);
+        if let Some(reshape) = &self.reshape {
+            other.deform(|point| reshape.at(point));
+        }
+        if let Some(stringing) = &self.stringing {
+            stringing.apply(&mut other);
+        }
+        other.make_normals();
+        other
+    }
 }
 
 pub fn frame(
@@ -48,7 +70,7 @@ pub fn frame(
     let reshape = Reshape::new(spec, &profile, length)?;
     let span = spec.stretch.and_then(|stretch| stretch.span).unwrap_or_else(|| plain_shaft(&profile));
     let ruler = Ruler::new(profile.bottom, profile.length, span, reshape.as_ref().map_or(1.0, Reshape::stretch_factor));
-    if let Some(reshape) = reshape {
+    if let Some(reshape) = &reshape {
         source.deform(|point| reshape.at(point));
         named.values_mut().for_each(|point| *point = reshape.point(*point));
         for grip in &mut grips {
@@ -70,8 +92,10 @@ pub fn frame(
     (item.source_to_item, item.doubts) = (item_from_source.into(), doubts);
     (item.firmness, item.thumb, item.stow) = (spec.firmness, spec.thumb, spec.stow);
     item.sockets = sockets::measure(spec.kind, &cloud, &profile, &source.shape);
-    if spec.kind == Kind::Bow {
-        let bow = bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings);
+    let is_bow = spec.kind == Kind::Bow;
+    let strung = is_bow.then(|| bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings));
+    let (bow, stringing) = strung.unzip();
+    if let Some(bow) = bow {
         item.sockets.extend([("nock".to_owned(), bow.nocking_point), ("arrow_rest".to_owned(), bow.arrow_rests[0])]);
         item.bow = Some(bow);
     }
@@ -81,5 +105,5 @@ pub fn frame(
     }
     item.sockets.extend(named);
     source.make_normals();
-    Ok(Framed { item, item_from_rivals, profile, ruler })
+    Ok(Framed { item, item_from_rivals, profile, ruler, fitting: Fitting { item_from_source, reshape, stringing } })
 }

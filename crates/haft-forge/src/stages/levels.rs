@@ -36,13 +36,17 @@ pub fn chain(finest: &[Part], source: &Mesh, is_fixed: impl Fn(&Part, usize) -> 
         let (before, after) = (triangle_count(parts), triangle_count(&next));
         (after >= FEWEST_TRIANGLES && (after as f32) < LEAST_GAIN * before as f32).then_some(next)
     };
+    measured(std::iter::successors(coarser(&finest.to_vec()), coarser).collect(), source)
+}
+
+pub fn measured(levels: Vec<Vec<Part>>, source: &Mesh) -> Vec<Level> {
     let points = Deviation::sample_points(source, ERROR_SAMPLES);
     let measured = |parts: Vec<Part>| {
         let mut mesh = Mesh::default();
         parts.iter().for_each(|part| mesh.append(&part.positions, &part.triangles));
         Level { error: Deviation::measure(&points, &mesh, &Tracer::new(&mesh)).worst, parts }
     };
-    std::iter::successors(coarser(&finest.to_vec()), coarser).map(measured).collect()
+    levels.into_iter().map(measured).collect()
 }
 
 fn simplified(part: &Part, is_fixed: impl Fn(&Part, usize) -> bool) -> Option<Part> {
@@ -63,14 +67,5 @@ fn simplified(part: &Part, is_fixed: impl Fn(&Part, usize) -> bool) -> Option<Pa
     );
     let indices = meshopt::optimize_vertex_cache(&indices, part.positions.len());
     let (mesh, kept) = Mesh::compacted(&part.positions, indices.as_chunks().0.to_vec());
-    let mut coarse = Part::new(mesh.positions, mesh.triangles);
-    (coarse.material, coarse.uv_sets) = (part.material, vec![picked(&part.uv_sets[0], &kept)]);
-    (coarse.normals, coarse.tangents) = (picked(&part.normals, &kept), picked(&part.tangents, &kept));
-    coarse.influences = picked(&part.influences, &kept);
-    (!coarse.triangles.is_empty()).then_some(coarse)
-}
-
-/// Empty if the part has no such values.
-fn picked<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
-    vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
+    (!mesh.triangles.is_empty()).then(|| part.picked(&kept, mesh.triangles))
 }

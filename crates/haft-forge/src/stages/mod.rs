@@ -1,13 +1,15 @@
 //! The steps of a build. `pipeline.rs` puts them in order.
 
-pub mod bake;
+pub mod art;
+mod bake;
 mod bow;
 mod clean;
 pub mod export;
 pub mod frame;
 pub mod import;
 mod levels;
-pub mod low;
+mod low;
+mod mass;
 pub mod measure;
 pub mod proof;
 pub mod recipe;

@@ -16,8 +16,8 @@ const EASE: f32 = 0.06;
 const SHORTEST_SPAN: f32 = 0.05;
 
 /// Heights are along the profile, whose frame has the length along Y.
-pub struct Reshape<'a> {
-    profile: &'a Profile,
+pub struct Reshape {
+    profile: Profile,
     profile_from_item: Affine3A,
     /// A span, and how many times as long it becomes.
     stretch: Option<([f32; 2], f32)>,
@@ -25,9 +25,9 @@ pub struct Reshape<'a> {
     girth: Option<([f32; 2], f32, f32)>,
 }
 
-impl<'a> Reshape<'a> {
+impl Reshape {
     /// `None` if the spec asks for no change. `length` is the item's exact extent along its length axis.
-    pub fn new(spec: &Spec, profile: &'a Profile, length: f32) -> Result<Option<Self>, Error> {
+    pub fn new(spec: &Spec, profile: &Profile, length: f32) -> Result<Option<Self>, Error> {
         let heights = |shares: [f32; 2]| shares.map(|share| profile.bottom + share * profile.length);
         let plain = || plain_shaft(profile);
         let stretch = spec.stretch.map(|stretch| {
@@ -47,9 +47,9 @@ impl<'a> Reshape<'a> {
                 median(profile.between(start, end).iter().map(|slice| slice.core.width() / 2.0)).unwrap_or(0.0);
             (heights([start, end]), girth.scale, radius)
         });
-        let reshape =
-            Self { profile, profile_from_item: Profile::from_item(spec.kind), stretch: stretch.transpose()?, girth };
-        Ok((reshape.stretch.is_some() || girth.is_some()).then_some(reshape))
+        let (stretch, profile_from_item) = (stretch.transpose()?, Profile::from_item(spec.kind));
+        let is_any_change = stretch.is_some() || girth.is_some();
+        Ok(is_any_change.then(|| Self { profile: profile.clone(), profile_from_item, stretch, girth }))
     }
 
     /// The transform that moves the surface round a point. The origin stays where it is.

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::paint::corner_tangents;
 use crate::geometry::source::Layer;
-use crate::geometry::topology::{Twins, corner_normals};
+use crate::geometry::topology::{Twins, corner_normals, next_edge};
 use crate::stages::reduce::Reduced;
-use crate::stages::unwrap::Atlas;
+use crate::stages::unwrap::{Atlas, signed_area};
 
 /// Radians. A sharper edge is shaded as hard if it is also a seam, where a normal map can change abruptly.
 const HARD_ANGLE: f32 = 45_f32.to_radians();
@@ -18,7 +18,6 @@ const HARD_ANGLE: f32 = 45_f32.to_radians();
 pub struct Surface {
     pub mesh: Mesh,
     pub layers: Vec<Layer>,
-    pub charts: Vec<u32>,
     pub uvs: Vec<[Vec2; 3]>,
     pub normals: Vec<[Vec3; 3]>,
     pub tangents: Vec<[Vec4; 3]>,
@@ -26,7 +25,7 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(Reduced { mesh, layers, kept_normals }: Reduced, twins: &Twins, atlas: &Atlas) -> Self {
-        let (charts, uvs) = (atlas.charts.clone(), atlas.uvs.clone());
+        let (charts, uvs) = (&atlas.charts, atlas.uvs.clone());
         let is_smooth =
             |a: usize, b: usize| charts[a] == charts[b] || mesh.normal(a).dot(mesh.normal(b)) > HARD_ANGLE.cos();
         let mut normals = kept_normals.unwrap_or_else(|| corner_normals(&mesh, twins, is_smooth));
@@ -39,12 +38,17 @@ impl Surface {
         for (tangent, &normal) in tangents.as_flattened_mut().iter_mut().zip(normals.as_flattened()) {
             *tangent = crate::geometry::paint::tangent_frame(normal, *tangent).x_axis.extend(tangent.w.signum());
         }
-        Self { mesh, layers, charts, uvs, normals, tangents }
+        Self { mesh, layers, uvs, normals, tangents }
     }
 
     /// The share of the square that it covers.
     pub fn uv_area(&self) -> f32 {
-        self.uvs.iter().map(|&corners| crate::stages::unwrap::signed_area(corners).abs()).sum()
+        self.uvs.iter().map(|&corners| signed_area(corners).abs()).sum()
+    }
+
+    /// Whether its maps must repeat.
+    pub fn leaves_the_square(&self) -> bool {
+        self.uvs.iter().any(|&corners| tile_of(corners) != Vec2::ZERO)
     }
 
     /// The triangles of some layers, ordered for the GPU's vertex cache. `None` if there are none.
@@ -80,6 +84,18 @@ impl Surface {
             .collect();
         Some(part)
     }
+}
+
+/// The corner of the repeat of the square that a triangle lies in.
+pub fn tile_of(uvs: [Vec2; 3]) -> Vec2 {
+    (uvs.into_iter().sum::<Vec2>() / 3.0).floor()
+}
+
+/// Whether two twin half-edges are one edge on the map too, with a triangle on each side of it.
+pub fn are_joined(uvs: &[[Vec2; 3]], edge: usize, twin: usize) -> bool {
+    let [own, other] = [edge, twin].map(|edge| [edge, next_edge(edge)].map(|corner| uvs.as_flattened()[corner]));
+    let [own_way, other_way] = [edge, twin].map(|edge| signed_area(uvs[edge / 3]) > 0.0);
+    own == [other[1], other[0]] && own_way == other_way && tile_of(uvs[edge / 3]) == tile_of(uvs[twin / 3])
 }
 
 fn picked<T: Copy>(values: &[[T; 3]], corners: &[usize]) -> Vec<T> {

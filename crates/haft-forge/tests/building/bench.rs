@@ -7,6 +7,9 @@ use glam::{Vec2, Vec3, Vec4};
 use haft_forge::{Error, Output, Report, Spec};
 use haft_io::{Glb, Image, Map, Model};
 
+/// Lines of a spec that leave the source's axes and origin as they are.
+pub const IN_PLACE: &str = "tip = [0, 1, 0]\nside = [0, 0, 1]\ngrip = [0, 0, 0]\n";
+
 pub struct Bench(tempfile::TempDir);
 
 impl Bench {
@@ -18,12 +21,36 @@ impl Bench {
         self.0.path().join(name)
     }
 
+    pub fn with(model: &Model) -> Self {
+        let bench = Self::new();
+        bench.add_model("item.glb", model);
+        bench
+    }
+
     pub fn output(&self) -> Output {
         Output::new(self.path("out"))
     }
 
     pub fn add_model(&self, name: &str, model: &Model) {
         fs::write(self.path(name), Glb::new("model", model).into_bytes()).unwrap();
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// A PNG of one colour.
+    pub fn add_swatch(&self, name: &str, texel: [u8; 4]) {
+        self.write(name, Image::from_fn(8, 8, |_, _| texel).to_png());
+    }
+
+    /// Builds a blade from `item.glb`, with nothing else in its spec but `settings`.
+    pub fn blade(&self, settings: &str) -> Result<Made, Error> {
+        self.run(&self.add_spec("item", &format!("source = 'item.glb'\nkind = 'blade'\n{settings}"))?)
+    }
+
+    pub fn refusal(&self, settings: &str) -> String {
+        self.blade(settings).err().expect("it should be refused").to_string()
     }
 
     pub fn add_spec(&self, name: &str, text: &str) -> Result<Spec, Error> {
@@ -36,8 +63,11 @@ impl Bench {
         let built = haft_forge::build(spec, |_| {})?;
         let folder = self.output().save(&built)?;
         assert_eq!(haft_forge::check(&folder)?, [""; 0]);
-        let model = haft_io::read(&self.path("out").join(&built.report.item.files.model))?.model;
-        Ok(Made { report: built.report, model })
+        let path = self.path("out").join(&built.report.item.files.model);
+        let glb = fs::read(&path).unwrap();
+        let json_length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+        let document = serde_json::from_slice(&glb[20..20 + json_length]).unwrap();
+        Ok(Made { report: built.report, model: haft_io::read(&path)?.model, document })
     }
 
     /// `settings` are lines of the spec. The maps are small unless they say otherwise.
@@ -55,12 +85,14 @@ pub fn build(model: &Model, kind: &str, settings: &str) -> Made {
 
 /// Builds with the source's own axes, origin and size, so that the two can be compared directly.
 pub fn build_in_place(model: &Model, settings: &str) -> Made {
-    build(model, "blade", &format!("tip = [0, 1, 0]\nside = [0, 0, 1]\ngrip = [0, 0, 0]\n{settings}"))
+    build(model, "blade", &format!("{IN_PLACE}{settings}"))
 }
 
 pub struct Made {
     pub report: Report,
     pub model: Model,
+    /// The GLB's JSON.
+    pub document: serde_json::Value,
 }
 
 /// What an engine would see at one point.
@@ -78,6 +110,11 @@ pub struct Seen {
 impl Made {
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> + Clone {
         self.model.parts.iter().flat_map(|part| part.positions.iter().copied())
+    }
+
+    /// Of one of the GLB's lists.
+    pub fn names(&self, list: &str) -> Vec<&str> {
+        self.document[list].as_array().into_iter().flatten().map(|entry| entry["name"].as_str().unwrap()).collect()
     }
 
     pub fn image(&self, map: Option<Map>) -> &Image {

@@ -26,7 +26,7 @@ fn unstrung() -> Model {
     painted([(tube(&stave_rings(), 12), WOOD)])
 }
 
-fn strung(has_serving: bool) -> Model {
+pub fn strung(has_serving: bool) -> Model {
     let string =
         |[low, high]: [f32; 2], radius| tube(&[low, high].map(|y| (vec3(0.0, y, -BRACE), Vec2::splat(radius))), 6);
     let serving = has_serving.then(|| (string([-0.09, 0.09], 0.005), Vec3::X));

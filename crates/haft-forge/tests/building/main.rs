@@ -6,13 +6,18 @@ mod bows;
 #[path = "../../build/digest.rs"]
 mod digest;
 mod doubting;
+mod dressing;
+mod exporting;
 mod guns;
 mod hands;
 mod hulls;
+mod keeping;
 mod layers;
+mod lows;
 mod measuring;
 mod meshes;
 mod safety;
+mod scales;
 mod sets;
 mod shapes;
 mod specs;

@@ -27,10 +27,10 @@ fn a_file_that_haft_did_not_make_is_never_replaced() {
 
 #[test]
 fn a_folder_that_a_later_release_built_is_left_alone() {
-    let (bench, later) = (bench_with_axe(), r#"{ "version": 2, "items": { "axe": [] } }"#);
+    let (bench, later) = (bench_with_axe(), r#"{ "version": 99, "items": { "axe": [] } }"#);
     fs::create_dir(bench.path("out")).unwrap();
     fs::write(bench.path("out/catalogue.json"), later).unwrap();
-    assert!(refusal(&bench).contains("format 2, from a later Haft"));
+    assert!(refusal(&bench).contains("format 99, from a later Haft"));
     assert_eq!(fs::read_to_string(bench.path("out/catalogue.json")).unwrap(), later);
 }
 

@@ -164,3 +164,32 @@ pub fn with_relief(mut part: Part, relief: Image) -> Model {
     (model.materials[0].normal_map, model.images) = (Some(Map::new(0)), vec![relief]);
     model
 }
+
+/// The sword, with UVs throughout and one material, called `steel`.
+pub fn unwrapped_sword() -> Model {
+    let mut model = sword();
+    model.materials.truncate(1);
+    model.materials[0].name = "steel".to_owned();
+    for part in &mut model.parts {
+        (part.material, part.uv_sets) =
+            (0, vec![part.positions.iter().map(|at| Vec2::new(0.5 + 5.0 * at.z, at.y)).collect()]);
+    }
+    model
+}
+
+pub fn named(mut part: Part, name: &str) -> Part {
+    part.names = vec![name.to_owned()];
+    part
+}
+
+/// A GLB with a node for each part, under its first name, and then some empties.
+pub fn scene(model: &Model, empties: &[(&str, Affine3A)]) -> Vec<u8> {
+    let mut glb = haft_io::Glb::unfurnished(model, |_| None);
+    for part in &model.parts {
+        let name = part.names.first().map_or("", String::as_str);
+        let mesh = glb.store_mesh(name, std::slice::from_ref(part));
+        glb.place(name, Some(mesh), None, Affine3A::IDENTITY);
+    }
+    empties.iter().for_each(|&(name, place)| glb.add_empty(name, place));
+    glb.into_bytes()
+}

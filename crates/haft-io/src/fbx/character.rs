@@ -3,7 +3,8 @@
 use glam::{Mat4, Quat};
 use haft_core::{Influence, Local};
 
-use super::{Materials, affine, load, part, vec3, vec4};
+use super::mesh::part;
+use super::{Materials, affine, load, vec3, vec4};
 use crate::error::Fault;
 use crate::files::Files;
 use crate::textures::Textures;
@@ -11,15 +12,16 @@ use crate::{Clip, Glb, Model, Track};
 
 /// Nodes keep their names, their axes and their units. The root node brings those to metres with +Y up.
 pub(crate) fn character(bytes: &[u8], files: &Files, warnings: &mut Vec<String>) -> Result<Glb, Fault> {
-    let scene = load(bytes, ufbx::FileFormat::Fbx, files, true, warnings)?;
-    let (mut textures, mut materials) = (Textures::default(), Materials::default());
+    let (scene, maker) = load(bytes, ufbx::FileFormat::Fbx, files, true, warnings)?;
+    let mut textures = Textures::default();
+    let mut materials = Materials::new(maker, files, &mut textures);
     let mut meshes = Vec::new();
     for (node, mesh) in scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
         let skin = mesh.skin_deformers.iter().next();
         let mut parts = Vec::new();
         for (slot, faces) in mesh.material_parts.iter().enumerate().filter(|(_, faces)| faces.num_triangles > 0) {
             let (mut part, vertices) = part(mesh, faces);
-            part.material = materials.index(node, mesh, slot, files, &mut textures);
+            materials.dress(&mut part, node, mesh, slot);
             match skin {
                 Some(skin) => part.influences = vertices.into_iter().map(|vertex| influence(skin, vertex)).collect(),
                 None => part.transform(affine(&node.geometry_to_node)),
@@ -28,12 +30,11 @@ pub(crate) fn character(bytes: &[u8], files: &Files, warnings: &mut Vec<String>)
         }
         meshes.extend((!parts.is_empty()).then_some((node, skin, parts)));
     }
-    let mut looks = Model::new(Vec::new(), materials.list);
+    let mut looks = Model::new(Vec::new(), materials.finish(&mut Vec::new()));
     warnings.extend(textures.decode_into(&mut looks));
-    // glTF wants roughness and metalness in one image, and FBX keeps them in two.
-    looks.materials.iter_mut().filter(|it| it.metalness_map.is_some()).for_each(|material| material.metalness = 0.0);
+    looks.pack_maps();
 
-    let mut glb = Glb::with_looks(&looks);
+    let mut glb = Glb::unfurnished(&looks, |_| None);
     // ufbx lists parents before their children.
     for node in &scene.nodes {
         let ufbx::Transform { translation, rotation, scale } = node.local_transform;

@@ -5,12 +5,27 @@ use std::borrow::Cow;
 use crate::files::{Files, without_mark};
 
 /// ufbx knows these keywords only as they are here, and the others that Haft uses in lower case.
-const KEYWORDS: [&str; 5] = ["Kd", "Ke", "Ns", "Pr", "Pm"];
+const KEYWORDS: [&str; 9] = ["Ka", "Kd", "Ke", "Ns", "Pc", "Pm", "Pr", "Ps", "Tr"];
 
 /// The model as UTF-8, since ufbx passes over the name of a material file that is not.
 pub fn model(bytes: &[u8]) -> Cow<'_, str> {
     let text = String::from_utf8_lossy(bytes);
     if text.contains(" #") { Cow::Owned(text.split_inclusive('\n').map(with_whole_name).collect()) } else { text }
+}
+
+/// The model with each vertex that has no colour made white, on the scale that the others use.
+pub fn coloured_throughout(text: &str) -> String {
+    let numbers_of = |line: &str| -> Option<Vec<f32>> {
+        let mut words = line.split_whitespace();
+        (words.next() == Some("v")).then(|| words.map_while(|word| word.parse().ok()).collect())
+    };
+    let channels = text.lines().filter_map(numbers_of).filter(|numbers| numbers.len() >= 6);
+    let white = channels.flat_map(|numbers| numbers.into_iter().skip(3)).fold(1.0, f32::max);
+    let coloured = |line: &str| match numbers_of(line).as_deref() {
+        Some([x, y, z] | [x, y, z, _]) => format!("v {x} {y} {z} {white} {white} {white}\n"),
+        _ => format!("{line}\n"),
+    };
+    text.lines().map(coloured).collect()
 }
 
 /// The files on a `mtllib` line, as one text. A name may have spaces in it, so only the extension ends it.
@@ -32,7 +47,9 @@ fn in_usual_case(line: &str) -> String {
     let keyword = keyword.to_lowercase();
     let (prefix, stem) = keyword.strip_prefix("map_").map_or(("", &*keyword), |stem| ("map_", stem));
     let stem = KEYWORDS.into_iter().find(|known| known.eq_ignore_ascii_case(stem)).unwrap_or(stem);
-    with_whole_name(&format!("{prefix}{stem} {}\n", rest.trim_start())).into_owned()
+    // ufbx would take the option for part of the number.
+    let rest = rest.trim_start().trim_start_matches("-halo ");
+    with_whole_name(&format!("{prefix}{stem} {rest}\n")).into_owned()
 }
 
 /// 3ds Max calls materials `Material #25` and so on. ufbx would take the numbers for comments, and merge them all.

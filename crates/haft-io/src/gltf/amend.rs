@@ -28,9 +28,9 @@ impl Glb {
             let children: std::collections::HashSet<_> = children.filter_map(Value::as_u64).collect();
             let roots = Vec::from_iter((0..nodes.len() as u64).filter(|node| !children.contains(node)));
             document["scenes"] = json!([{ "nodes": roots }]);
-            return Self { document, binary: Vec::new(), scene: 0 };
+            return Self { document, binary: Vec::new(), scene: 0, variants: Vec::new() };
         }
-        Self { document, binary: Vec::new(), scene }
+        Self { document, binary: Vec::new(), scene, variants: Vec::new() }
     }
 
     pub(crate) fn adopt_view(&mut self, old: &Value, bytes: &[u8]) {
@@ -77,8 +77,8 @@ impl Glb {
         places: &[Affine3A],
         motions: &[Affine3A],
     ) -> Vec<Hung> {
-        let (first_material, first_image) = (self.count("materials"), self.count("textures"));
-        self.add_looks(model, first_image);
+        let first_material = self.count("materials");
+        self.add_looks(model, &mut |_| None);
         let mesh = self.add_mesh_of(name, &model.parts, first_material);
         let hang_at = |&parent_from_item: &Affine3A| {
             let mut holder = node(name, Local::from_affine(parent_from_item));

@@ -5,7 +5,7 @@ use haft_core::{Influence, RigBuilder};
 use serde_json::Value;
 
 use super::document::Animation;
-use super::scene::Flattened;
+use super::scene::{Flattened, drawn_primitives};
 use super::{Glb, Gltf, bad, entry};
 use crate::error::Fault;
 use crate::textures::Textures;
@@ -21,7 +21,7 @@ impl Gltf<'_> {
         let joints = builder.joints();
 
         let mut scene = self.flatten(&Vec::from_iter(joints.iter().map(|joint| joint.reference.to_affine())))?;
-        scene.model.materials = self.materials_of(&mut scene.model.parts, textures)?;
+        self.dress(&mut scene, textures)?;
         scene.model.bones.clear();
         self.add_body(&mut builder, &scene)?;
         for (part, &node) in scene.model.parts.iter_mut().zip(&scene.part_nodes) {
@@ -85,8 +85,8 @@ impl Gltf<'_> {
         let is_any_skinned = scene.model.parts.iter().any(|part| !part.influences.is_empty());
         for nodes in scene.part_nodes.chunk_by(PartialEq::eq) {
             let node = &self.document.nodes[nodes[0]];
-            for primitive in 0..nodes.len() {
-                let Some(mesh) = node.mesh else { continue };
+            let Some(mesh) = node.mesh else { continue };
+            for (primitive, _) in drawn_primitives(&self.document.meshes[mesh]) {
                 let Part { positions, influences, triangles, .. } = self.part(mesh, primitive)?;
                 match node.skin.filter(|_| influences.len() == positions.len()) {
                     Some(skin) => builder.add_mesh(skin, positions, influences, triangles),

@@ -5,19 +5,26 @@ use std::collections::BTreeMap;
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
 use haft_core::Local;
 use serde::Deserialize;
+use serde_json::Value;
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Document {
+    pub asset: Value,
+    pub extensions: Value,
+    pub extensions_used: Vec<String>,
+    pub extensions_required: Vec<String>,
     pub scene: usize,
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
-    pub materials: Vec<Material>,
+    /// Each is a [`Material`], and whatever else its extensions say.
+    pub materials: Vec<Value>,
     pub textures: Vec<Texture>,
-    pub samplers: Vec<Sampler>,
+    /// Each is a [`Sampler`].
+    pub samplers: Vec<Value>,
     pub images: Vec<Image>,
     pub animations: Vec<Animation>,
 }
@@ -35,10 +42,42 @@ pub struct Node {
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
     matrix: Option<Mat4>,
     translation: Vec3,
     rotation: Quat,
     scale: Option<Vec3>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct NodeExtensions {
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Instancing,
+    #[serde(rename = "MSFT_lod")]
+    pub levels: Levels,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Visibility {
+    pub visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Instancing {
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Levels {
+    /// The nodes that stand in for this one, each coarser than the last.
+    pub ids: Vec<usize>,
 }
 
 impl Node {
@@ -87,6 +126,7 @@ pub struct AnimationSampler {
 pub struct Mesh {
     pub name: String,
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -95,6 +135,27 @@ pub struct Primitive {
     pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub material: Option<usize>,
+    pub targets: Vec<BTreeMap<String, usize>>,
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PrimitiveExtensions {
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: Mappings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Mappings {
+    pub mappings: Vec<Mapping>,
+}
+
+#[derive(Deserialize, PartialEq)]
+pub struct Mapping {
+    pub material: usize,
+    pub variants: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
@@ -143,6 +204,8 @@ pub struct MaterialExtensions {
     pub emissive_strength: EmissiveStrength,
     #[serde(rename = "KHR_materials_transmission")]
     pub transmission: Transmission,
+    #[serde(rename = "KHR_materials_unlit")]
+    pub unlit: Option<Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -165,6 +228,7 @@ pub struct EmissiveStrength {
 #[serde(default, rename_all = "camelCase")]
 pub struct Transmission {
     pub transmission_factor: f32,
+    pub transmission_texture: Option<TextureInfo>,
 }
 
 #[derive(Default, Deserialize)]
@@ -216,6 +280,17 @@ pub struct Image {
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
 }
+
+pub const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+pub const TRANSMISSION: &str = "KHR_materials_transmission";
+pub const UNLIT: &str = "KHR_materials_unlit";
+pub const VARIANTS: &str = "KHR_materials_variants";
+pub const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+pub const WEBP: &str = "EXT_texture_webp";
+pub const BASIS: &str = "KHR_texture_basisu";
+pub const METADATA: &str = "KHR_xmp_json_ld";
+pub const LIGHTS: &str = "KHR_lights_punctual";
 
 pub const NEAREST: u32 = 9728;
 pub const CLAMP_TO_EDGE: u32 = 33071;

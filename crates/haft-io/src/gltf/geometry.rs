@@ -1,11 +1,13 @@
 //! A primitive's accessors, as a [`Part`].
 
 use draco_gltf::{ComponentType, MeshIndex, PackedAttribute, PrimitiveIndex, PrimitiveMode};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::{Gltf, bad};
+use super::document::{Node, Primitive};
+use super::{Gltf, bad, entry};
 use crate::error::Fault;
-use crate::model::fan;
+use crate::part::Attribute;
+use crate::polygon::{fan, strip};
 use crate::{Influence, Part};
 
 impl Gltf<'_> {
@@ -39,7 +41,15 @@ impl Gltf<'_> {
             let total = weights.element_sum();
             Influence { bones, weights: if total > 0.0 { weights / total } else { Vec4::X }.into() }
         };
+        let is_other = |name: &str| name.starts_with('_') || name.starts_with("COLOR_") && name != "COLOR_0";
+        let other = |attribute: &PackedAttribute| {
+            let values = dequantised(attribute.bytes(), attribute.component_type(), attribute.normalized()).ok()?;
+            let is_usable = (1..=4).contains(&attribute.components()) && values.iter().all(|it| it.is_finite());
+            let (name, width) = (attribute.semantic().to_owned(), attribute.components().into());
+            is_usable.then_some(Attribute { name, width, values })
+        };
         Ok(Part {
+            others: geometry.attributes().iter().filter(|it| is_other(it.semantic())).filter_map(other).collect(),
             triangles: triangles(geometry.mode(), &indices),
             positions: vectors(find("POSITION"), Vec3::from)?,
             normals: vectors(find("NORMAL"), |normal| Vec3::from(normal).normalize_or_zero())?,
@@ -51,16 +61,52 @@ impl Gltf<'_> {
             ..Part::default()
         })
     }
+
+    /// Adds each of a primitive's morph targets to its part, by its weight.
+    pub(super) fn morph(&self, part: &mut Part, primitive: &Primitive, weights: &[f32]) -> Result<(), Fault> {
+        for (target, &weight) in primitive.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+            let moves = |name: &str| -> Result<Vec<Vec3>, Fault> {
+                let values = target.get(name).map_or(Ok(Vec::new()), |&accessor| self.floats(accessor))?;
+                Ok(values.as_chunks().0.iter().map(|&step| Vec3::from(step) * weight).collect())
+            };
+            part.positions.iter_mut().zip(moves("POSITION")?).for_each(|(position, step)| *position += step);
+            part.normals.iter_mut().zip(moves("NORMAL")?).for_each(|(normal, step)| *normal += step);
+            part.tangents.iter_mut().zip(moves("TANGENT")?).for_each(|(tangent, step)| *tangent += step.extend(0.0));
+        }
+        if weights.iter().any(|&weight| weight != 0.0) {
+            part.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        }
+        Ok(())
+    }
+
+    /// How many times a node draws its mesh.
+    pub(super) fn copy_count(&self, node: &Node) -> Result<usize, Fault> {
+        let first = node.extensions.instancing.attributes.values().next();
+        first.map_or(Ok(1), |&accessor| Ok(entry(&self.document.accessors, accessor, "accessor")?.count))
+    }
+
+    /// Where in its own space a node draws each copy of its mesh.
+    pub(super) fn copies(&self, node: &Node) -> Result<Vec<Affine3A>, Fault> {
+        let attributes = &node.extensions.instancing.attributes;
+        let values = |name: &str| attributes.get(name).map_or(Ok(Vec::new()), |&accessor| self.floats(accessor));
+        let (translations, rotations, scales) = (values("TRANSLATION")?, values("ROTATION")?, values("SCALE")?);
+        let copy = |index: usize| {
+            let vector = |values: &[f32]| values.as_chunks().0.get(index).copied().map(Vec3::from);
+            let rotation =
+                rotations.as_chunks().0.get(index).map_or(Vec4::W, |&it| Vec4::from(it).normalize_or(Vec4::W));
+            let (scale, translation) =
+                (vector(&scales).unwrap_or(Vec3::ONE), vector(&translations).unwrap_or_default());
+            Affine3A::from_scale_rotation_translation(scale, Quat::from_vec4(rotation), translation)
+        };
+        Ok((0..self.copy_count(node)?).map(copy).collect())
+    }
 }
 
 fn triangles(mode: PrimitiveMode, indices: &[u32]) -> Vec<[u32; 3]> {
     match mode {
         PrimitiveMode::Triangles => indices.as_chunks().0.to_vec(),
         PrimitiveMode::TriangleFan => fan(indices).collect(),
-        PrimitiveMode::TriangleStrip => {
-            let wound = |(place, run): (usize, &[u32])| [run[0], run[1 + place % 2], run[2 - place % 2]];
-            indices.windows(3).enumerate().map(wound).collect()
-        }
+        PrimitiveMode::TriangleStrip => strip(indices).collect(),
         _ => Vec::new(),
     }
 }

@@ -1,28 +1,68 @@
 //! glTF materials and the images that they use.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::document::{self, CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST, TextureInfo};
-use super::{Gltf, entry};
+use super::document::{self, CLAMP_TO_EDGE, MIRRORED_REPEAT, NEAREST, Primitive, Sampler, TextureInfo, VARIANTS};
+use super::scene::Flattened;
+use super::{Filed, Gltf, bad, decoded, entry};
 use crate::error::Fault;
-use crate::textures::Textures;
-use crate::{Alpha, Map, Material, Part, SpecularGlossiness, Wrap};
-
-/// Refraction is not carried over, so clear glass becomes a blended surface of this opacity.
-const GLASS_OPACITY: f32 = 0.35;
+use crate::reading::Reading;
+use crate::textures::{Origin, Textures};
+use crate::{Alpha, Map, Material, SpecularGlossiness, Variant, Wrap};
 
 impl Gltf<'_> {
-    /// Reads just the materials that `parts` use, and renumbers the parts to match.
-    pub(super) fn materials_of(&self, parts: &mut [Part], textures: &mut Textures) -> Result<Vec<Material>, Fault> {
-        let mut used: Vec<_> = parts.iter().map(|part| part.material).collect();
-        used.sort_unstable();
-        used.dedup();
-        for part in parts {
-            part.material = used.partition_point(|&index| index < part.material);
+    /// Gives a scene just the materials that its parts use, and its variants.
+    ///
+    /// Parts share a material only if every variant treats them alike, so that a variant is a swap of materials.
+    pub(super) fn dress(&self, scene: &mut Flattened, textures: &mut Textures) -> Result<(), Fault> {
+        let is_alike = |a: &Primitive, b: &Primitive| {
+            a.material == b.material && a.extensions.variants.mappings == b.extensions.variants.mappings
+        };
+        let mut wearers = Vec::<&Primitive>::new();
+        for &primitive in &scene.part_primitives {
+            if !wearers.iter().any(|known| is_alike(known, primitive)) {
+                wearers.push(primitive);
+            }
         }
-        let unspecified = document::Material::default();
-        let source = |index| self.document.materials.get(index).unwrap_or(&unspecified);
-        used.into_iter().map(|index| self.material(source(index), textures)).collect()
+        wearers.sort_by_key(|wearer| wearer.material.unwrap_or(usize::MAX));
+        let model = &mut scene.model;
+        for (part, primitive) in model.parts.iter_mut().zip(&scene.part_primitives) {
+            part.material = wearers.iter().position(|wearer| is_alike(wearer, primitive)).unwrap_or_default();
+        }
+        model.materials =
+            wearers.iter().map(|it| self.filed_material(it.material, textures)).collect::<Result<_, _>>()?;
+
+        let listed = self.document.extensions[VARIANTS]["variants"].as_array().into_iter().flatten();
+        let mut own_of_filed = BTreeMap::new();
+        for (index, listed) in listed.enumerate() {
+            let mut swaps = BTreeMap::new();
+            for (usual, wearer) in wearers.iter().enumerate() {
+                let mapping = wearer.extensions.variants.mappings.iter().find(|it| it.variants.contains(&index));
+                let Some(filed) = mapping.map(|it| it.material).filter(|&it| Some(it) != wearer.material) else {
+                    continue;
+                };
+                let own = *own_of_filed.entry(filed).or_insert(model.materials.len());
+                if own == model.materials.len() {
+                    model.materials.push(self.filed_material(Some(filed), textures)?);
+                }
+                swaps.insert(usual, own);
+            }
+            model.variants.push(Variant::new(listed["name"].as_str().unwrap_or_default(), swaps));
+        }
+        Ok(())
+    }
+
+    /// `None` is the specification's default.
+    fn filed_material(&self, index: Option<usize>, textures: &mut Textures) -> Result<Material, Fault> {
+        let unspecified = json!({});
+        let source = index.map_or(Ok(&unspecified), |index| entry(&self.document.materials, index, "material"))?;
+        let material = self.material(&document::Material::deserialize(source).map_err(bad)?, textures)?;
+        let filed = Filed::new(source.clone(), material.clone(), |texture| self.texture(texture, textures))?;
+        Ok(Material { filed: Some(Box::new(filed)), ..material })
     }
 
     fn material(&self, source: &document::Material, textures: &mut Textures) -> Result<Material, Fault> {
@@ -41,6 +81,9 @@ impl Gltf<'_> {
                 _ => Alpha::Opaque,
             },
             double_sided: source.double_sided,
+            transmission: extensions.transmission.transmission_factor.clamp(0.0, 1.0),
+            transmission_map: map(&extensions.transmission.transmission_texture)?,
+            unlit: extensions.unlit.is_some(),
             ..Material::plain(Vec3::ONE, pbr.roughness_factor.unwrap_or(1.0), pbr.metallic_factor.unwrap_or(1.0))
         };
         if let Some(shine) = &extensions.specular_glossiness {
@@ -56,20 +99,22 @@ impl Gltf<'_> {
             material.roughness_map = packed.map(|map| map.channel(1));
             material.metalness_map = packed.map(|map| map.channel(2));
         }
-        let transmission = extensions.transmission.transmission_factor;
-        if transmission > 0.0 {
-            material.colour.w *= 1.0 - transmission.min(1.0) * (1.0 - GLASS_OPACITY);
-            material.alpha = Alpha::Blend;
-        }
         Ok(material)
     }
 
-    fn map(&self, info: &TextureInfo, textures: &mut Textures) -> Result<Option<Map>, Fault> {
-        let texture = entry(&self.document.textures, info.index, "texture")?;
+    /// Its image's index in the model, and its sampler. `None` if it names no image.
+    fn texture(&self, index: usize, textures: &mut Textures) -> Result<Option<(usize, Value)>, Fault> {
+        let texture = entry(&self.document.textures, index, "texture")?;
         let Some(image) = texture.source.or(texture.extensions.values().find_map(|extension| extension.source)) else {
             return Ok(None);
         };
-        let sampler = texture.sampler.and_then(|index| self.document.samplers.get(index)).copied().unwrap_or_default();
+        let sampler = texture.sampler.and_then(|index| self.document.samplers.get(index));
+        Ok(Some((self.image(image, textures)?, sampler.cloned().unwrap_or(json!({})))))
+    }
+
+    fn map(&self, info: &TextureInfo, textures: &mut Textures) -> Result<Option<Map>, Fault> {
+        let Some((image, sampler)) = self.texture(info.index, textures)? else { return Ok(None) };
+        let sampler = Sampler::deserialize(sampler).map_err(bad)?;
         let wrap = |mode| match mode {
             CLAMP_TO_EDGE => Wrap::Clamp,
             MIRRORED_REPEAT => Wrap::Mirror,
@@ -83,18 +128,20 @@ impl Gltf<'_> {
             image_from_uv: Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset),
             wrap: [wrap(sampler.wrap_s), wrap(sampler.wrap_t)],
             blocky: sampler.mag_filter == NEAREST,
-            ..Map::new(self.image(image, textures)?)
+            ..Map::new(image)
         }))
     }
 
     fn image(&self, index: usize, textures: &mut Textures) -> Result<usize, Fault> {
         let image = entry(&self.document.images, index, "image")?;
-        let embedded = format!("image {index} {}", image.name);
+        let label = format!("image {index} {}", image.name).trim_end().to_owned();
+        let embedded = Origin { label, name: image.name.clone(), is_loose: false };
         Ok(match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => {
-                textures.index(if uri.starts_with("data:") { embedded.trim_end() } else { uri }, || self.image_at(uri))
+            (Some(uri), _) if uri.starts_with("data:") => {
+                textures.index(embedded, Reading::Plain, || self.image_at(uri))
             }
-            (None, view) => textures.index(embedded.trim_end(), || {
+            (Some(uri), _) => textures.index(Origin::file(&decoded(uri)), Reading::Plain, || self.image_at(uri)),
+            (None, view) => textures.index(embedded, Reading::Plain, || {
                 let view = view.ok_or("it has no data")?;
                 self.data.accessor_source().read_buffer_view(view).map_err(|error| error.to_string())
             }),

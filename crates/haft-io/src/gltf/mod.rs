@@ -2,19 +2,27 @@
 
 mod amend;
 mod character;
+mod credit;
 mod document;
+mod extensions;
+mod filed;
 mod geometry;
+mod looks;
 mod materials;
+mod primitive;
 mod scene;
 mod write;
 
+use std::borrow::Cow;
 use std::io;
 
 use draco_gltf::{DracoDecodeOptions, ExtensionRegistry, GltfError, ResourceLimits, ValidationProfile};
 use percent_encoding::percent_decode_str;
 
 pub use self::amend::Hung;
+pub use self::credit::Credit;
 use self::document::Document;
+pub(crate) use self::filed::Filed;
 pub use self::write::Glb;
 use crate::error::Fault;
 use crate::files::{Files, without_mark};
@@ -30,10 +38,10 @@ struct Gltf<'a> {
 
 pub(crate) fn read(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Model, Fault> {
     let gltf = Gltf::open(bytes, files)?;
-    let mut model =
-        gltf.flatten(&Vec::from_iter(gltf.document.nodes.iter().map(|node| node.parent_from_node())))?.model;
-    model.materials = gltf.materials_of(&mut model.parts, textures)?;
-    Ok(model)
+    extensions::check_are_understood(&gltf.document)?;
+    let mut scene = gltf.flatten(&Vec::from_iter(gltf.document.nodes.iter().map(|node| node.parent_from_node())))?;
+    gltf.dress(&mut scene, textures)?;
+    Ok(Model { credit: Credit::of(&gltf.document), unread: extensions::unread(&gltf.document), ..scene.model })
 }
 
 pub(crate) fn character(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Character, Fault> {
@@ -68,7 +76,11 @@ impl<'a> Gltf<'a> {
 }
 
 fn read_uri(files: &Files, uri: &str) -> io::Result<Vec<u8>> {
-    files.read_named(&percent_decode_str(uri).decode_utf8_lossy())
+    files.read_named(&decoded(uri))
+}
+
+fn decoded(uri: &str) -> Cow<'_, str> {
+    percent_decode_str(uri).decode_utf8_lossy()
 }
 
 fn bad(cause: impl std::fmt::Display) -> Fault {

@@ -2,74 +2,90 @@
 
 use glam::{Affine3A, Mat4};
 
-use super::document::Skin;
+use super::document::{Mesh, Primitive, Skin};
 use super::{Gltf, bad, entry};
 use crate::error::Fault;
-use crate::{Bone, Model, Part, limits};
+use crate::{Bone, Marker, Model, Part, limits};
 
 /// Where a node of the scene ended up.
 #[derive(Clone, Copy)]
 struct Placed {
     parent: Option<usize>,
     scene_from_node: Affine3A,
+    is_hidden: bool,
+    /// Its level of detail, if it or a node above it stands in for another.
+    level: Option<u32>,
 }
 
 /// Indexed as the document's nodes. Those outside the scene are `None`.
 type Tree = [Option<Placed>];
 
 /// The default scene as one model, and the nodes that its pieces came from.
-pub(super) struct Flattened {
+#[derive(Default)]
+pub(super) struct Flattened<'a> {
     pub model: Model,
     pub part_nodes: Vec<usize>,
+    pub part_primitives: Vec<&'a Primitive>,
     pub bone_nodes: Vec<usize>,
 }
 
 impl Gltf<'_> {
-    /// `pose` places each node in its parent.
-    /// Parts name materials as the document does, with one past the last for none.
-    pub(super) fn flatten(&self, pose: &[Affine3A]) -> Result<Flattened, Fault> {
+    /// `pose` places each node in its parent. The parts are as yet without materials.
+    pub(super) fn flatten(&self, pose: &[Affine3A]) -> Result<Flattened<'_>, Fault> {
         let tree = self.place_nodes(pose)?;
-        let mut instances = Vec::new();
-        for (index, (node, placed)) in self.document.nodes.iter().zip(&tree).enumerate() {
-            if let (Some(mesh), Some(placed)) = (node.mesh, placed) {
-                instances.push((index, mesh, entry(&self.document.meshes, mesh, "mesh")?, placed.scene_from_node));
-            }
-        }
-        let primitives = instances.iter().flat_map(|(_, _, mesh, _)| &mesh.primitives);
-        // Every vertex is read for every instance, whether or not a face uses it.
-        let count = |accessor: &usize| self.document.accessors.get(*accessor).map_or(0, |accessor| accessor.count);
-        let corners = primitives.filter_map(|it| it.indices.iter().chain(it.attributes.values()).map(count).max());
-        limits::check_triangles(corners.fold(0, usize::saturating_add) / 3)?;
-
-        let mut model = Model::default();
-        let (mut part_nodes, mut bone_nodes) = (Vec::new(), Vec::new());
-        for (node, mesh_index, mesh, scene_from_node) in instances {
-            let lineage = lineage(&tree, node).map(|node| &self.document.nodes[node].name);
-            let names: Vec<_> =
-                std::iter::once(&mesh.name).chain(lineage).filter(|name| !name.is_empty()).cloned().collect();
-            for (index, primitive) in mesh.primitives.iter().enumerate() {
-                let mut part = self.part(mesh_index, index)?;
-                part.names = names.clone();
-                primitive.material.map(|index| entry(&self.document.materials, index, "material")).transpose()?;
-                part.material = primitive.material.unwrap_or(self.document.materials.len());
-                match self.document.nodes[node].skin.filter(|_| part.influences.len() == part.positions.len()) {
-                    Some(skin) => self.apply_skin(skin, &tree, &mut part, &mut bone_nodes)?,
-                    None => {
-                        part.influences.clear();
-                        part.transform(scene_from_node);
-                    }
+        let (mut scene, mut meshes) = (Flattened::default(), Vec::new());
+        for (node, placed) in tree.iter().enumerate().filter_map(|(node, placed)| Some((node, (*placed)?))) {
+            match self.document.nodes[node].mesh {
+                Some(mesh) => meshes.push((node, placed, mesh, entry(&self.document.meshes, mesh, "mesh")?)),
+                None => {
+                    let names = lineage(&tree, node).map(|node| self.document.nodes[node].name.clone()).collect();
+                    scene.model.markers.push(Marker { names, model_from_marker: placed.scene_from_node });
                 }
-                model.parts.push(part);
-                part_nodes.push(node);
             }
         }
+        self.check_size(meshes.iter().map(|&(node, _, _, mesh)| (node, mesh)))?;
+
+        for (node_index, placed, mesh_index, mesh) in meshes {
+            let node = &self.document.nodes[node_index];
+            let lineage = lineage(&tree, node_index).map(|node| &self.document.nodes[node].name);
+            let names = std::iter::once(&mesh.name).chain(lineage).filter(|name| !name.is_empty());
+            let (names, copies) = (Vec::from_iter(names.cloned()), self.copies(node)?);
+            for (index, primitive) in drawn_primitives(mesh) {
+                let mut part = self.part(mesh_index, index)?;
+                (part.names, part.is_hidden, part.level) = (names.clone(), placed.is_hidden, placed.level);
+                self.morph(&mut part, primitive, node.weights.as_ref().unwrap_or(&mesh.weights))?;
+                match node.skin.filter(|_| part.influences.len() == part.positions.len()) {
+                    Some(skin) => self.apply_skin(skin, &tree, &mut part, &mut scene.bone_nodes)?,
+                    None => part = copied(part, placed.scene_from_node, &copies),
+                }
+                scene.model.parts.push(part);
+                scene.part_nodes.push(node_index);
+                scene.part_primitives.push(primitive);
+            }
+        }
+        let bone_at = |node: usize| scene.bone_nodes.iter().position(|&bone| bone == node);
         let bone = |&node: &usize| Bone {
             name: self.document.nodes[node].name.clone(),
-            parent: lineage(&tree, node).skip(1).find_map(|above| bone_nodes.iter().position(|&bone| bone == above)),
+            parent: lineage(&tree, node).skip(1).find_map(bone_at),
             model_from_bone: tree[node].map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node),
         };
-        model.bones = bone_nodes.iter().map(bone).collect();
-        Ok(Flattened { model, part_nodes, bone_nodes })
+        scene.model.bones = scene.bone_nodes.iter().map(bone).collect();
+        Ok(scene)
+    }
+
+    /// Every vertex is read for every copy, whether or not a face uses it.
+    fn check_size<'a>(&self, meshes: impl Iterator<Item = (usize, &'a Mesh)>) -> Result<(), Fault> {
+        let count = |accessor: &usize| self.document.accessors.get(*accessor).map_or(0, |accessor| accessor.count);
+        let mut corners = 0_usize;
+        for (node, mesh) in meshes {
+            let each = mesh
+                .primitives
+                .iter()
+                .filter_map(|it| it.indices.iter().chain(it.attributes.values()).map(count).max());
+            let in_mesh = each.fold(0, usize::saturating_add).max(3);
+            corners = corners.saturating_add(in_mesh.saturating_mul(self.copy_count(&self.document.nodes[node])?));
+        }
+        limits::check_triangles(corners / 3)
     }
 
     /// One for each of the skin's joints.
@@ -88,20 +104,49 @@ impl Gltf<'_> {
             entry(&self.document.scenes, self.document.scene, "scene")?.nodes.clone()
         };
         let mut tree = vec![None; nodes.len()];
-        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, None, Affine3A::IDENTITY, 1)).collect();
-        while let Some((index, parent, scene_from_parent, depth)) = pending.pop() {
-            let node = entry(nodes, index, "node")?;
-            let scene_from_node = scene_from_parent * pose[index];
-            if tree[index].replace(Placed { parent, scene_from_node }).is_some() {
+        roots.into_iter().try_for_each(|root| self.place_branch(root, None, pose, &mut tree))?;
+        for (finest, node) in nodes.iter().enumerate().filter(|(_, node)| !node.extensions.levels.ids.is_empty()) {
+            let Some(Placed { parent, .. }) = tree[finest] else { continue };
+            for (level, &index) in (0..).zip([finest].iter().chain(&node.extensions.levels.ids)) {
+                if entry(&tree, index, "node")?.is_none() {
+                    self.place_branch(index, parent, pose, &mut tree)?;
+                }
+                self.set_level(index, level, &mut tree);
+            }
+        }
+        Ok(tree)
+    }
+
+    fn place_branch(&self, top: usize, parent: Option<usize>, pose: &[Affine3A], tree: &mut Tree) -> Result<(), Fault> {
+        let mut pending = vec![(top, parent, 1)];
+        while let Some((index, parent, depth)) = pending.pop() {
+            let node = entry(&self.document.nodes, index, "node")?;
+            let above = parent.and_then(|parent| tree[parent]);
+            let placed = Placed {
+                parent,
+                scene_from_node: above.map_or(Affine3A::IDENTITY, |it| it.scene_from_node) * pose[index],
+                is_hidden: above.is_some_and(|it| it.is_hidden) || node.extensions.visibility.visible == Some(false),
+                level: None,
+            };
+            if tree[index].replace(placed).is_some() {
                 return Err(bad(format!("node {index} is in a cycle or has two parents")));
             }
             if depth > limits::NODE_DEPTH {
                 let cause = format!("its nodes are nested more than {} deep", limits::NODE_DEPTH);
                 return Err(Fault::new(cause, "flatten the hierarchy and export it again"));
             }
-            pending.extend(node.children.iter().map(|&child| (child, Some(index), scene_from_node, depth + 1)));
+            pending.extend(node.children.iter().map(|&child| (child, Some(index), depth + 1)));
         }
-        Ok(tree)
+        Ok(())
+    }
+
+    /// `top` and all below it must have been placed.
+    fn set_level(&self, top: usize, level: u32, tree: &mut Tree) {
+        let mut pending = vec![top];
+        while let Some(index) = pending.pop() {
+            tree[index].iter_mut().for_each(|placed| placed.level = placed.level.max(Some(level)));
+            pending.extend(&self.document.nodes[index].children);
+        }
     }
 
     /// Poses the part, and renumbers its influences by `bone_nodes`, to which it adds the skin's joints.
@@ -133,4 +178,21 @@ impl Gltf<'_> {
 /// The node, then its ancestors.
 fn lineage(tree: &Tree, node: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(node), |&node| tree[node]?.parent)
+}
+
+/// Each with its place in the mesh. The specification has a client skip one with no positions.
+pub(super) fn drawn_primitives(mesh: &Mesh) -> impl Iterator<Item = (usize, &Primitive)> {
+    mesh.primitives.iter().enumerate().filter(|(_, primitive)| primitive.attributes.contains_key("POSITION"))
+}
+
+/// A rigid part at each of its places in its node, as one.
+fn copied(mut part: Part, scene_from_node: Affine3A, copies: &[Affine3A]) -> Part {
+    part.influences.clear();
+    let mut all = std::iter::repeat_n(part, copies.len()).zip(copies).map(|(mut copy, &node_from_copy)| {
+        copy.transform(scene_from_node * node_from_copy);
+        copy
+    });
+    let mut whole = all.next().unwrap_or_default();
+    all.for_each(|copy| _ = whole.absorb(&copy));
+    whole
 }

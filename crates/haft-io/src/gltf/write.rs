@@ -1,59 +1,82 @@
 //! Writes a GLB.
 
 use bytemuck::NoUninit;
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4};
 use haft_core::Local;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::document::CLAMP_TO_EDGE;
-use crate::{Alpha, Clip, Image, Map, Material, Model, Part, Track, Wrap};
+use crate::{Clip, ImageFile, Model, Part, Track, Variant};
 
-const FLOAT: u32 = 5126;
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-const LINEAR: u32 = 9729;
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
-const REPEAT: u32 = 10497;
-const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const FLOAT: u32 = 5126;
 
 /// A GLB in the making.
 ///
-/// It holds what a built item needs: maps are untransformed, and the roughness map's green and blue are taken to hold
-/// both roughness and metalness.
+/// The roughness map's green and blue are taken to hold both roughness and metalness, and the colour map's alpha to hold
+/// opacity. [`Model::pack_maps`] makes that so.
 #[derive(Clone, Debug)]
 pub struct Glb {
     pub(super) document: Value,
     pub(super) binary: Vec<u8>,
     /// The scene that shows.
     pub(super) scene: usize,
+    /// Those of the model that the file was started with.
+    pub(super) variants: Vec<Variant>,
 }
 
 impl Glb {
     /// Starts a file whose default scene shows `model` as one mesh called `name`. Its first nodes are the model's bones.
     pub fn new(name: &str, model: &Model) -> Self {
-        let mut glb = Self::with_looks(model);
-        let mut node = json!({ "name": name, "mesh": glb.add_mesh(name, &model.parts) });
-        if !model.bones.is_empty() {
-            node["skin"] = glb.add_bones(model, &[], None).into();
-        }
-        glb.add_node(node, None);
+        let mut glb = Self::unfurnished(model, |_| None);
+        let mesh = glb.store_mesh(name, &model.parts);
+        glb.place(name, Some(mesh), None, Affine3A::IDENTITY);
         glb
     }
 
-    /// Starts a file with a model's materials and images, and nothing in its scene.
-    pub(crate) fn with_looks(model: &Model) -> Self {
+    /// Starts a file with a model's materials, images, variants, credit and bones, but none of its meshes.
+    ///
+    /// An image for which `address` gives a URI is left out, and is looked for there.
+    pub fn unfurnished(model: &Model, mut address: impl FnMut(&ImageFile) -> Option<String>) -> Self {
         let document = json!({ "asset": { "version": "2.0", "generator": "Haft" }, "scene": 0, "scenes": [{}] });
-        let mut glb = Self { document, binary: Vec::new(), scene: 0 };
-        glb.add_looks(model, 0);
+        let mut glb = Self { document, binary: Vec::new(), scene: 0, variants: model.variants.clone() };
+        model.credit.write_into(&mut glb.document);
+        glb.add_looks(model, &mut address);
+        glb.add_variants();
+        if !model.bones.is_empty() {
+            glb.add_bones(model, &[], None);
+        }
         glb
     }
 
-    /// Adds a mesh that no scene shows, made of the model's materials. Returns its index in the file.
+    /// Adds a mesh that no node uses, made of the model's materials. Returns its index in the file.
+    pub fn store_mesh(&mut self, name: &str, parts: &[Part]) -> usize {
+        self.add_mesh_of(name, parts, 0)
+    }
+
+    /// Adds a node to the default scene, and returns its index. A mesh with weights follows the model's bones.
+    pub fn place(
+        &mut self,
+        name: &str,
+        mesh: Option<usize>,
+        parent: Option<usize>,
+        parent_from_node: Affine3A,
+    ) -> usize {
+        let is_moved = parent_from_node != Affine3A::IDENTITY;
+        let mut entry =
+            if is_moved { node(name, Local::from_affine(parent_from_node)) } else { json!({ "name": name }) };
+        if let Some(mesh) = mesh {
+            entry["mesh"] = mesh.into();
+            if self.count("skins") > 0
+                && !self.document["meshes"][mesh]["primitives"][0]["attributes"]["JOINTS_0"].is_null()
+            {
+                entry["skin"] = 0.into();
+            }
+        }
+        self.add_node(entry, parent)
+    }
+
+    /// As [`Glb::store_mesh`], but in a file with a skin it also gets a node outside the scene. Godot reports those.
     pub fn add_mesh(&mut self, name: &str, parts: &[Part]) -> usize {
-        let mesh = self.add_mesh_of(name, parts, 0);
+        let mesh = self.store_mesh(name, parts);
         // Bevy drops the weights of a mesh that no node skins.
         if self.count("skins") > 0 {
             self.push("nodes", json!({ "name": name, "mesh": mesh, "skin": 0 }));
@@ -68,7 +91,7 @@ impl Glb {
 
     /// Gives a node a mesh, skinned to `joints` if there are any: each a node and its inverse bind matrix.
     pub(crate) fn show_mesh(&mut self, node: usize, name: &str, parts: &[Part], joints: &[(usize, Mat4)]) {
-        self.document["nodes"][node]["mesh"] = self.add_mesh(name, parts).into();
+        self.document["nodes"][node]["mesh"] = self.store_mesh(name, parts).into();
         if !joints.is_empty() {
             self.document["nodes"][node]["skin"] = self.add_skin(joints).into();
         }
@@ -94,6 +117,7 @@ impl Glb {
 
     /// The file.
     pub fn into_bytes(mut self) -> Vec<u8> {
+        self.declare_extensions();
         pad(&mut self.binary, 0);
         self.push("buffers", json!({ "byteLength": self.binary.len() }));
 
@@ -109,6 +133,18 @@ impl Glb {
     /// glTF forbids empty lists, so each is made by its first entry.
     pub(super) fn push(&mut self, list: &str, entry: Value) -> usize {
         push(&mut self.document[list], entry)
+    }
+
+    /// As [`Glb::push`], unless the list already has such an entry.
+    pub(super) fn push_once(&mut self, list: &str, entry: Value) -> usize {
+        let known = self.document.get(list).and_then(|list| list.as_array()?.iter().position(|known| *known == entry));
+        known.unwrap_or_else(|| self.push(list, entry))
+    }
+
+    fn declare_extensions(&mut self) {
+        for name in super::extensions::used_in(&self.document) {
+            self.push_once("extensionsUsed", name.into());
+        }
     }
 
     pub(super) fn count(&self, list: &str) -> usize {
@@ -134,42 +170,16 @@ impl Glb {
         self.push("bufferViews", view)
     }
 
-    fn add_accessor<T: NoUninit>(&mut self, values: &[T], shape: &str, component: u32, target: Option<u32>) -> usize {
+    pub(super) fn add_accessor<T: NoUninit>(
+        &mut self,
+        values: &[T],
+        shape: &str,
+        component: u32,
+        target: Option<u32>,
+    ) -> usize {
         let view = self.add_view(bytemuck::cast_slice(values), target);
         let accessor = json!({ "bufferView": view, "count": values.len(), "type": shape, "componentType": component });
         self.push("accessors", accessor)
-    }
-
-    fn add_attribute<T: NoUninit>(&mut self, values: &[T], shape: &str, component: u32) -> Option<usize> {
-        (!values.is_empty()).then(|| self.add_accessor(values, shape, component, Some(ARRAY_BUFFER)))
-    }
-
-    fn primitive(&mut self, part: &Part, first_material: usize) -> Value {
-        let position = self.add_accessor(&part.positions, "VEC3", FLOAT, Some(ARRAY_BUFFER));
-        let accessor = &mut self.document["accessors"][position];
-        accessor["min"] = json!(part.positions.iter().copied().reduce(Vec3::min));
-        accessor["max"] = json!(part.positions.iter().copied().reduce(Vec3::max));
-
-        let (joints, weights): (Vec<_>, Vec<_>) = part.influences.iter().map(|it| (it.bones, it.weights)).unzip();
-        let attributes = [
-            ("POSITION", Some(position)),
-            ("NORMAL", self.add_attribute(&part.normals, "VEC3", FLOAT)),
-            ("TANGENT", self.add_attribute(&part.tangents, "VEC4", FLOAT)),
-            ("TEXCOORD_0", part.uv_sets.first().and_then(|uvs| self.add_attribute(uvs, "VEC2", FLOAT))),
-            ("COLOR_0", self.add_attribute(&part.colours, "VEC4", FLOAT)),
-            ("JOINTS_0", self.add_attribute(&joints, "VEC4", UNSIGNED_SHORT)),
-            ("WEIGHTS_0", self.add_attribute(&weights, "VEC4", FLOAT)),
-        ];
-        let attributes: Value = attributes.into_iter().filter_map(|(name, index)| Some((name, index?))).collect();
-
-        let corners = part.triangles.as_flattened();
-        let indices = if part.positions.len() <= u16::MAX.into() {
-            let short: Vec<_> = corners.iter().map(|&corner| corner as u16).collect();
-            self.add_accessor(&short, "SCALAR", UNSIGNED_SHORT, Some(ELEMENT_ARRAY_BUFFER))
-        } else {
-            self.add_accessor(corners, "SCALAR", UNSIGNED_INT, Some(ELEMENT_ARRAY_BUFFER))
-        };
-        json!({ "attributes": attributes, "indices": indices, "material": first_material + part.material })
     }
 
     pub(super) fn add_channels(&mut self, animation: &mut Value, tracks: &[Track]) {
@@ -196,59 +206,6 @@ impl Glb {
         let sampler = json!({ "input": input, "output": self.add_accessor(&values, shape, FLOAT, None) });
         let sampler = push(&mut animation["samplers"], sampler);
         push(&mut animation["channels"], json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
-    }
-
-    /// Adds a texture for each of the model's images, the first of which will be `first_texture`, and its materials.
-    pub(super) fn add_looks(&mut self, model: &Model, first_texture: usize) {
-        let is_clamped =
-            model.materials.iter().filter_map(|material| material.colour_map).all(|map| map.wrap == [Wrap::Clamp; 2]);
-        let wrap = if is_clamped { CLAMP_TO_EDGE } else { REPEAT };
-        let sampler = json!({ "magFilter": LINEAR, "minFilter": LINEAR_MIPMAP_LINEAR, "wrapS": wrap, "wrapT": wrap });
-        let sampler = (!model.images.is_empty()).then(|| self.push("samplers", sampler));
-        for png in model.images.par_iter().map(Image::to_png).collect::<Vec<_>>() {
-            let view = self.add_view(&png, None);
-            let image = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
-            self.push("textures", json!({ "source": image, "sampler": sampler }));
-        }
-        model
-            .materials
-            .iter()
-            .for_each(|material| self.add_material(&material.clone().with_images_from(first_texture)));
-    }
-
-    fn add_material(&mut self, material: &Material) {
-        let set_map = |holder: &mut Value, key: &str, map: Option<Map>| {
-            if let Some(map) = map {
-                holder[key] = json!({ "index": map.image });
-            }
-        };
-        let mut pbr = json!({
-            "baseColorFactor": material.colour,
-            "roughnessFactor": material.roughness,
-            "metallicFactor": material.metalness,
-        });
-        set_map(&mut pbr, "baseColorTexture", material.colour_map);
-        set_map(&mut pbr, "metallicRoughnessTexture", material.roughness_map);
-        let mut entry =
-            json!({ "name": material.name, "doubleSided": material.double_sided, "pbrMetallicRoughness": pbr });
-        set_map(&mut entry, "normalTexture", material.normal_map);
-        set_map(&mut entry, "occlusionTexture", material.occlusion_map);
-        set_map(&mut entry, "emissiveTexture", material.emission_map);
-        let strength = material.emission.max_element().max(1.0);
-        entry["emissiveFactor"] = json!(material.emission / strength);
-        if strength > 1.0 {
-            entry["extensions"] = json!({ EMISSIVE_STRENGTH: { "emissiveStrength": strength } });
-            if !self.document["extensionsUsed"].as_array().is_some_and(|used| used.contains(&EMISSIVE_STRENGTH.into()))
-            {
-                self.push("extensionsUsed", EMISSIVE_STRENGTH.into());
-            }
-        }
-        match material.alpha {
-            Alpha::Opaque => {}
-            Alpha::Mask(cutoff) => (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
-            Alpha::Blend => entry["alphaMode"] = "BLEND".into(),
-        }
-        self.push("materials", entry);
     }
 
     /// Adds a node for each bone, moved by its motion if it has one, and returns their skin. Parents must come first.

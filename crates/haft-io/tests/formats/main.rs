@@ -2,7 +2,11 @@
 
 mod characters;
 mod damage;
+mod drawn;
+mod faces;
 mod gltf;
+mod materials;
 mod obj;
 mod other_formats;
 mod samples;
+mod writing;

@@ -101,3 +101,14 @@ pub fn fbx_character(bone: &str) -> String {
             + " C: \"OP\",8,3,\"Lcl Translation\"\n C: \"OP\",9,8,\"d|X\"\n";
     fbx(1.0, 1.0, 100.0).replace("}\nConnections: {\n", &format!("{objects}}}\nConnections: {{\n{links}"))
 }
+
+/// The JSON of a GLB.
+pub fn document(glb: &[u8]) -> Value {
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    serde_json::from_slice(&glb[20..20 + length]).unwrap()
+}
+
+/// [`fbx`], with more objects and connections. Its one node is number 2.
+pub fn fbx_with(objects: &str, connections: &str) -> String {
+    fbx(100.0, 1.0, 1.0).replace("}\nConnections: {\n", &format!("{objects}}}\nConnections: {{\n{connections}"))
+}

@@ -15,9 +15,9 @@ fn damaged_data_are_named_by_check_and_by_hold() {
     for (pointer, value, cause, can_be_held) in [
         ("/grips", "[]", "no grip", false),
         ("/grips/0/axis", "[0, 0, 0]", "no axis", false),
-        ("/grips/0/point", "[1e39, 0, 0]", "no place", false),
+        ("/grips/0/point", "[1e39, 0, 0]", "out of range", false),
         ("/kind", "\"bow\"", "the kind", false),
-        ("/version", "2", "later Haft", false),
+        ("/version", "99", "later Haft", false),
         ("/levels/0/mesh", "99", "levels of detail", true),
         ("/shapes/0/points", "[[0, 0, 0]]", "outside its shapes", true),
         ("/shapes/0/points", "[]", "1 to 24 points", true),

@@ -1,5 +1,6 @@
 //! `index.html`: a set laid out for review. The template escapes every value, so users' names stay text.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -76,13 +77,21 @@ pub fn render(set: &[Shown], failures: &[Failure]) -> String {
         kinds => Vec::from_iter(kinds.map(|kind| kind.name())),
         items => set.len(),
         triangles => grouped(cards.iter().map(|card| card.figures.triangles).sum()),
-        memory => megabytes(cards.iter().map(|card| card.figures.texture_bytes).sum()),
+        memory => megabytes(texture_bytes(&cards)),
         style => include_str!("style.css"),
         script => include_str!("review.js"),
     };
     Environment::new()
         .render_named_str("index.html", include_str!("index.html"), page)
         .expect("the template is built in")
+}
+
+/// An image that several share counts once.
+fn texture_bytes(cards: &[Card]) -> usize {
+    let shared = || cards.iter().flat_map(|card| &card.figures.shared_textures);
+    let once: usize = BTreeMap::from_iter(shared()).into_values().sum();
+    let by_each: usize = cards.iter().map(|card| card.figures.texture_bytes).sum();
+    by_each + once - shared().map(|(_, bytes)| bytes).sum::<usize>()
 }
 
 impl<'a> Card<'a> {
@@ -135,6 +144,7 @@ impl<'a> Card<'a> {
             triangles => grouped(figures.triangles),
             budget => grouped(figures.triangle_budget),
             levels => Vec::from_iter(levels).join(" › "),
+            is_kept => figures.is_kept,
             texture => figures.texture,
             memory => megabytes(figures.texture_bytes),
             is_compressed => item.files.compressed.is_some(),

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::geometry::mesh::{NONE, Spot};
 use crate::geometry::topology::Twins;
-use crate::stages::surface::Surface;
+use crate::stages::surface::{Surface, are_joined, tile_of};
 
 /// Texels. A texel this near a triangle is baked from it, so that one too thin to cover any centre still has its own.
 const HALO: f32 = 0.99;
@@ -13,14 +13,14 @@ const BAND_ROWS: usize = 32;
 /// The most triangles crossed on the way from a texel's centre to one of its other samples.
 const MOST_STEPS: usize = 4;
 
-pub struct Coverage<'a> {
+pub struct Coverage {
     /// Texels along a side.
     pub size: usize,
     /// A triangle or `NONE`, for each texel.
     owners: Vec<u32>,
     footprints: Vec<Footprint>,
-    charts: &'a [u32],
-    twins: &'a Twins,
+    /// For each half-edge, the triangle that goes on from it on the map, or `NONE`.
+    beyond: Vec<u32>,
 }
 
 /// A triangle on the map, in texels.
@@ -80,9 +80,10 @@ impl Footprint {
     }
 }
 
-impl<'a> Coverage<'a> {
-    pub fn new(surface: &'a Surface, twins: &'a Twins, size: usize) -> Self {
-        let footprints: Vec<_> = surface.uvs.iter().map(|uvs| Footprint::new(uvs.map(|uv| uv * size as f32))).collect();
+impl Coverage {
+    pub fn new(surface: &Surface, twins: &Twins, size: usize) -> Self {
+        let footprint = |&uvs: &[Vec2; 3]| Footprint::new(uvs.map(|uv| (uv - tile_of(uvs)) * size as f32));
+        let footprints: Vec<_> = surface.uvs.iter().map(footprint).collect();
         let mut in_band = vec![Vec::new(); size.div_ceil(BAND_ROWS)];
         for (triangle, footprint) in footprints.iter().enumerate() {
             let rows = footprint.reach(1, size);
@@ -111,7 +112,9 @@ impl<'a> Coverage<'a> {
                 }
             }
         });
-        Self { size, owners, footprints, charts: &surface.charts, twins }
+        let beyond = |edge| twins.get(edge).filter(|&twin| are_joined(&surface.uvs, edge, twin));
+        let beyond = (0..3 * footprints.len()).map(|edge| beyond(edge).map_or(NONE, |twin| twin as u32 / 3)).collect();
+        Self { size, owners, footprints, beyond }
     }
 
     #[inline]
@@ -133,9 +136,9 @@ impl<'a> Coverage<'a> {
                 return spot(triangle, weights);
             }
             let crossed = 3 * triangle + (weights.min_position() + 1) % 3;
-            match self.twins.get(crossed).filter(|twin| self.charts[twin / 3] == self.charts[triangle]) {
-                Some(twin) => triangle = twin / 3,
-                None => break,
+            match self.beyond[crossed] {
+                NONE => break,
+                next => triangle = next as usize,
             }
         }
         // A little way in, so that the sample is of this face and not of the one round the corner.

@@ -4,6 +4,7 @@
 //! fine detail without paying for it on plain surfaces.
 
 mod coverage;
+mod misfit;
 mod occlusion;
 mod padding;
 mod project;
@@ -13,6 +14,7 @@ use haft_io::Image;
 use rayon::prelude::*;
 
 use self::coverage::Coverage;
+pub use self::misfit::misfit_share;
 use self::occlusion::{Occlusion, Sighting};
 use self::project::{Landing, Projector};
 use crate::geometry::mesh::Spot;
@@ -68,7 +70,7 @@ pub fn bake(pair: &Pair, budget: &Budget) -> Maps {
     }
     let (openness, nearest_baked) =
         rayon::join(|| occlusion.smooth(sightings, &coverage), || padding::nearest_baked(&coverage));
-    texels.par_iter_mut().zip(openness).for_each(|(texel, openness)| texel[2][0] = openness);
+    texels.par_iter_mut().zip(openness).for_each(|(texel, openness)| texel[2][0] = texel[2][0].min(openness));
 
     let map = |map: usize| {
         let texels = nearest_baked.par_iter().map(|&nearest| texels[nearest as usize][map]).collect();
@@ -94,14 +96,14 @@ struct Sample {
 struct Blend {
     colour_and_opacity: Vec4,
     normal_in_tangent: Vec3,
-    roughness_and_metalness: Vec2,
+    occlusion_roughness_metalness: Vec3,
     emission: Vec3,
     count: f32,
 }
 
 struct Baker<'a> {
     pair: &'a Pair<'a>,
-    coverage: &'a Coverage<'a>,
+    coverage: &'a Coverage,
     projector: Projector<'a>,
     emission_strength: f32,
 }
@@ -182,7 +184,7 @@ impl<'a> Baker<'a> {
             let tangent = spot.mix(surface.tangents[spot.triangle as usize]);
             blend.colour_and_opacity += paint.colour.extend(paint.opacity);
             blend.normal_in_tangent += tangent_frame(normal, tangent).transpose() * wanted;
-            blend.roughness_and_metalness += Vec2::new(paint.roughness, paint.metalness);
+            blend.occlusion_roughness_metalness += Vec3::new(paint.occlusion, paint.roughness, paint.metalness);
             blend.emission += paint.emission;
         }
         self.encode(blend)
@@ -191,7 +193,7 @@ impl<'a> Baker<'a> {
     #[inline]
     fn encode(&self, blend: Blend) -> Texel {
         let share = blend.count.recip();
-        let (colour, finish) = (blend.colour_and_opacity * share, blend.roughness_and_metalness * share);
+        let (colour, finish) = (blend.colour_and_opacity * share, blend.occlusion_roughness_metalness * share);
         // Engines that store two channels rebuild the third as positive.
         let normal = blend.normal_in_tangent.with_z(blend.normal_in_tangent.z.max(0.0)).normalize_or(Vec3::Z);
         let glows = self.emission_strength > 0.0;
@@ -199,7 +201,7 @@ impl<'a> Baker<'a> {
         [
             narrowed(encode_srgb(colour.truncate()).extend(colour.w)),
             narrowed((normal * 0.5 + 0.5).extend(1.0)),
-            narrowed(Vec4::new(1.0, finish.x, finish.y, 1.0)),
+            narrowed(finish.extend(1.0)),
             narrowed(emission.extend(1.0)),
         ]
     }

@@ -24,6 +24,21 @@ const LONGEST_DRAW: f32 = 0.62;
 /// Metres. With less between string and grip there is no room for the hand.
 const LEAST_BRACE: f32 = 0.04;
 
+/// How a bow was restrung, so that another mesh of the same bow can be.
+pub struct Stringing {
+    carved_line: Option<Cord>,
+    rings: [Vec3; 3],
+    /// Metres.
+    radius: f32,
+}
+
+impl Stringing {
+    pub fn apply(&self, source: &mut Source) {
+        let carved = self.carved_line.and_then(|cord| cut::cut_out(source, cord));
+        string::add(source, self.rings, self.radius, carved.as_ref());
+    }
+}
+
 /// Replaces the carved string, or adds one if there is none, and measures the result. All is in the item frame.
 pub fn restring(
     source: &mut Source,
@@ -32,8 +47,9 @@ pub fn restring(
     stave: &Profile,
     draw: Option<f32>,
     warnings: &mut Vec<String>,
-) -> Bow {
-    let carved = Cord::find(cloud).and_then(|cord| cut::cut_out(source, cord));
+) -> (Bow, Stringing) {
+    let carved_line = Cord::find(cloud);
+    let carved = carved_line.and_then(|cord| cut::cut_out(source, cord));
     let line = carved.as_ref().map_or_else(|| between_tips(cloud), |carved| carved.line);
     let [lower, upper] = line.ends;
     let span = upper.y - lower.y;
@@ -41,7 +57,8 @@ pub fn restring(
     // The arrow lies on top of the hand.
     let rest_height = (HAND_WIDTH / 2.0 + 0.008).min(lower.y + 0.75 * span).max(lower.y + 0.25 * span);
     let nocking_point = line.at(rest_height);
-    string::add(source, [lower, nocking_point, upper], carved.as_ref());
+    let (rings, radius) = ([lower, nocking_point, upper], string::radius(carved.as_ref()));
+    string::add(source, rings, radius, carved.as_ref());
 
     let riser = (grip.length / 2.0).clamp(RISER[0] * span, RISER[1] * span);
     let beside_arrow =
@@ -65,7 +82,7 @@ pub fn restring(
                 .to_owned(),
         );
     }
-    bow
+    (bow, Stringing { carved_line, rings, radius })
 }
 
 /// From the back of one tip to the back of the other.

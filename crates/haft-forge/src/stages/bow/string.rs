@@ -19,10 +19,15 @@ const RADII: [f32; 2] = [0.0015, 0.004];
 const COLOUR_BANDS: usize = 128;
 const LINEN: Vec3 = Vec3::new(0.62, 0.55, 0.42);
 
+/// Metres.
+pub fn radius(carved: Option<&Carved>) -> f32 {
+    carved.map_or(RADII[0], |carved| carved.radius.clamp(RADII[0], RADII[1]))
+}
+
 /// `rings` are the centres of the three rings, from the lower end up.
-pub fn add(source: &mut Source, rings: [Vec3; 3], carved: Option<&Carved>) {
+pub fn add(source: &mut Source, rings: [Vec3; 3], radius: f32, carved: Option<&Carved>) {
     let mut material = Material::plain(LINEN, 0.8, 0.0);
-    material.double_sided = false;
+    (material.name, material.double_sided) = ("string".to_owned(), false);
     if let Some(Carved { paints, .. }) = carved {
         material.colour = glam::Vec4::ONE;
         material.colour_map = Some(Map::new(source.model.images.len()));
@@ -41,7 +46,7 @@ pub fn add(source: &mut Source, rings: [Vec3; 3], carved: Option<&Carved>) {
             narrowed(encode_srgb(sum.truncate() / sum.w).extend(1.0))
         }));
     }
-    let mut part = tube(rings, carved.map_or(RADII[0], |carved| carved.radius.clamp(RADII[0], RADII[1])));
+    let mut part = tube(rings, radius);
     part.material = source.model.materials.len();
     source.model.materials.push(material);
     source.add_part(part, Layer::Cord);

@@ -26,6 +26,14 @@ pub fn clean(model: Model) -> Option<Source> {
     (!source.origins.is_empty()).then_some(source)
 }
 
+/// An artist's own mesh, with every face as it was, but with neighbours known across its seams.
+pub fn joined(model: Model) -> Source {
+    let mut source = Source::new(model);
+    weld::identical_vertices(&mut source);
+    source.retain(&vec![true; source.origins.len()]);
+    source
+}
+
 /// Drops faces that have no area or that repeat another. A face's reverse is no repeat: it is the back of a sheet.
 fn drop_useless_faces(source: &mut Source) {
     let shape = &source.shape;

@@ -35,7 +35,7 @@ use self::placing::{Found, Upright};
 use self::profile::Profile;
 use self::readings::Readings;
 use crate::geometry::source::Source;
-use crate::spec::Spec;
+use crate::spec::{Size, Spec};
 
 pub struct Measured {
     pub item_from_source: Affine3A,
@@ -46,6 +46,8 @@ pub struct Measured {
     /// What the grip was found from, in the item frame, along the kind's length axis.
     pub profile: Profile,
     pub doubts: Vec<Doubt>,
+    /// In the source's units.
+    pub filed_length: f32,
     /// For each rival of each doubt, the frame that it would give.
     pub item_from_rivals: Vec<Affine3A>,
     /// The doubts in words, and whatever else is amiss.
@@ -55,13 +57,15 @@ pub struct Measured {
 pub fn measure(source: &Source, spec: &Spec) -> Measured {
     let cloud = Cloud::of(source);
     let filed_length = cloud.extent(cloud.principal_axes()[0]);
-    let of_length = Question::of_length(filed_length, spec.kind).filter(|_| spec.length.is_none());
-    let length = spec.length.or(of_length.is_some().then_some(spec.kind.habits().usual_length));
-    let readings = read(source, spec, &cloud, filed_length, length.unwrap_or(filed_length));
+    let of_length = Question::of_length(filed_length, spec.kind).filter(|_| spec.size().is_none());
+    let usual = of_length.is_some().then_some(Size::Length(spec.kind.habits().usual_length));
+    let size = spec.size().or(usual).unwrap_or(Size::Scale(1.0));
+    let length = size.scale_for(filed_length) * filed_length;
+    let readings = read(source, spec, &cloud, filed_length, length);
 
     let stand = |Stated { tip, side, grip }| {
         let axes = readings.allowed_by(tip, side).best().overruled(tip, side);
-        let upright = Upright::new(spec.kind, &source.shape, &cloud, axes, length);
+        let upright = Upright::new(spec.kind, &source.shape, &cloud, axes, size);
         let found = upright.main_grip(grip);
         (axes, upright, found)
     };
@@ -94,9 +98,20 @@ pub fn measure(source: &Source, spec: &Spec) -> Measured {
         grips,
         profile: profile(&cloud, spec.kind),
         cloud,
-        warnings: doubts.iter().map(Doubt::to_string).chain(advice).collect(),
+        warnings: doubts.iter().map(Doubt::to_string).chain(advice).chain(odd_scale(spec, length)).collect(),
+        filed_length,
         doubts,
     }
+}
+
+/// A set's one scale may not suit a model that came from elsewhere.
+fn odd_scale(spec: &Spec, length: f32) -> Option<String> {
+    let (Some(Size::Scale(scale)), [least, most]) = (spec.size(), spec.kind.habits().believable_length) else {
+        return None;
+    };
+    let warning =
+        format!("`scale = {scale}` makes this {} {length:.3} m long. If that is wrong, set `length`.", spec.kind);
+    (!(least..=most).contains(&length)).then_some(warning)
 }
 
 /// The rules see every model at its kind's usual size, so that `length` is at most a hint.

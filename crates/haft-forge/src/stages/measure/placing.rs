@@ -10,7 +10,7 @@ use super::{bow, gun, handle, profile, section, shield, tome};
 use crate::geometry::mesh::{Mesh, at_corners, bounds};
 use crate::geometry::numbers::median;
 use crate::geometry::trace::Tracer;
-use crate::spec::GripPlace;
+use crate::spec::{GripPlace, Size};
 
 /// Metres of an arrow, from its nock, that the fingers close round.
 const NOCK_LENGTH: f32 = 0.02;
@@ -42,12 +42,12 @@ impl From<Grip> for Found {
 }
 
 impl<'a> Upright<'a> {
-    /// `cloud` is in the source's coordinates. With no `length` it keeps its size.
-    pub fn new(kind: Kind, shape: &'a Mesh, cloud: &Cloud, axes: Axes, length: Option<f32>) -> Self {
+    /// `cloud` is in the source's coordinates.
+    pub fn new(kind: Kind, shape: &'a Mesh, cloud: &Cloud, axes: Axes, size: Size) -> Self {
         let turn =
             Affine3A::from_mat3(axes.source_from_item().transpose()) * Affine3A::from_translation(-cloud.centre());
         let [low, high] = bounds(shape.positions.iter().map(|&position| turn.transform_point3(position)));
-        let scale = length.map_or(1.0, |length| length / (high - low).max_element());
+        let scale = size.scale_for((high - low).max_element());
         let upright_from_source = Affine3A::from_scale(Vec3::splat(scale)) * turn;
         let cloud = cloud.moved(upright_from_source);
         Self { kind, shape, upright_from_source, profile: profile(&cloud, kind), cloud }

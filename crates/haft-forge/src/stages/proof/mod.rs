@@ -1,5 +1,6 @@
 //! The proof sheet: the exported file, loaded again and drawn, with what was measured.
 
+mod memory;
 mod notes;
 pub mod review;
 mod views;
@@ -7,6 +8,7 @@ mod views;
 use haft_core::{Bow, Item};
 use haft_io::{Image, Model};
 
+pub use self::memory::VideoMemory;
 use crate::Figures;
 use crate::picture::{Canvas, Frame, PAPER, Scene, colour};
 use crate::stages::measure::profile::Profile;

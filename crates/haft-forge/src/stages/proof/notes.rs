@@ -46,14 +46,24 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
 
     let grip = &item.grips[0];
     let notional = if grip.form == GripForm::Notional { ", notional" } else { "" };
-    let rows = [
-        ("triangles", format!("{} of {}", grouped(figures.triangles), grouped(figures.triangle_budget))),
-        ("in the source", grouped(figures.source_triangles)),
-        ("mean error", format!("{:.3} mm", 1e3 * figures.mean_error)),
-        ("worst error", format!("{:.2} mm", 1e3 * figures.worst_error)),
-        ("maps", format!("{0} × {0}", figures.texture)),
-        ("texel density", format!("{:.1} a centimetre", figures.texels_per_metre / 100.0)),
-        ("atlas", format!("{:.0}% used, {} charts", 100.0 * figures.atlas_used, grouped(figures.charts))),
+    let density = ("texel density", format!("{:.1} a centimetre", figures.texels_per_metre / 100.0));
+    let maps = (
+        "maps",
+        if figures.texture_bytes == 0 { "none".to_owned() } else { format!("{} texels wide", figures.texture) },
+    );
+    let of_art = match figures.is_kept {
+        true => vec![("triangles", format!("{}, kept", grouped(figures.triangles))), maps, density],
+        false => vec![
+            ("triangles", format!("{} of {}", grouped(figures.triangles), grouped(figures.triangle_budget))),
+            ("in the source", grouped(figures.source_triangles)),
+            ("mean error", format!("{:.3} mm", 1e3 * figures.mean_error)),
+            ("worst error", format!("{:.2} mm", 1e3 * figures.worst_error)),
+            maps,
+            density,
+            ("atlas", format!("{:.0}% used, {} charts", 100.0 * figures.atlas_used, grouped(figures.charts))),
+        ],
+    };
+    let of_grip = [
         ("grip", format!("{:.0} × {:.0} mm{notional}", 1e3 * grip.thickness, 1e3 * grip.depth)),
         ("grip length", format!("{:.0} mm", 1e3 * grip.length)),
     ];
@@ -63,7 +73,11 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
     let coarsest = item.levels.last().filter(|_| item.levels.len() > 1);
     let of_levels =
         coarsest.map(|last| ("levels", format!("{}, down to {}", item.levels.len(), grouped(last.triangles as usize))));
-    for (label, value) in rows.into_iter().chain(of_bow).chain(of_levels) {
+    let of_mass = item.mass.map(|mass| ("mass", format!("{:.2} kg", mass.kilograms)));
+    let of_variants = (!item.variants.is_empty()).then(|| ("variants", item.variants.len().to_string()));
+    for (label, value) in
+        of_art.into_iter().chain(of_grip).chain([of_bow, of_levels, of_mass, of_variants].into_iter().flatten())
+    {
         pen.y += LINE;
         canvas.text(label, pen, 0.0, 19.0, colour(FAINT_INK));
         canvas.text(&value, pen + Vec2::X * frame.size.x, 1.0, 19.0, colour(INK));
@@ -79,9 +93,10 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
     }
 }
 
-/// Thumbnails of the colour, normal, occlusion, and roughness and metalness maps.
+/// Thumbnails of the colour, normal, occlusion, and roughness and metalness maps of the material that has most.
 pub fn maps(canvas: &mut Canvas, frame: Frame, model: &Model) {
-    let material = &model.materials[0];
+    let worn = model.parts.iter().rev().map(|part| &model.materials[part.material]);
+    let Some(material) = worn.max_by_key(|material| material.maps().count()) else { return };
     let shown = [
         (material.colour_map, Mat3::IDENTITY),
         (material.normal_map, Mat3::IDENTITY),
@@ -98,7 +113,7 @@ pub fn maps(canvas: &mut Canvas, frame: Frame, model: &Model) {
 /// The mean of four texels spread over a square of side `span`.
 fn averaged(image: &Image, centre: Vec2, span: f32) -> Vec3 {
     let texel = |[x, y]: [f32; 2]| {
-        let at = (centre + Vec2::new(x, y) * span) * image.width as f32;
+        let at = (centre + Vec2::new(x, y) * span) * Vec2::new(image.width as f32, image.height as f32);
         widened(
             image.texels[(at.y as usize).min(image.height - 1) * image.width + (at.x as usize).min(image.width - 1)],
         )

@@ -38,4 +38,21 @@ impl Deviation {
         let distances = gaps.iter().map(|&(_, gap)| gap);
         Self { mean: mean(distances.clone().take(by_area.len())), worst: range(distances)[1], near_vertex }
     }
+
+    /// Takes in the faces that stand off the source where no point of it is nearest to them. Returns how far the
+    /// faces stand off, averaged by area. `tracer` is of `source`.
+    pub fn widen_to_overhangs(&mut self, reduced: &Mesh, source: &Mesh, tracer: &Tracer) -> f32 {
+        let gap = |triangle| {
+            let middle = reduced.centroid(triangle);
+            tracer.nearest(middle, f32::MAX, |_| true).map_or(0.0, |spot| source.point(spot).distance(middle))
+        };
+        let gaps: Vec<_> = (0..reduced.triangles.len()).into_par_iter().map(gap).collect();
+        for (corners, &gap) in reduced.triangles.iter().zip(&gaps) {
+            for &vertex in corners {
+                self.near_vertex[vertex as usize] = self.near_vertex[vertex as usize].max(gap);
+            }
+        }
+        let volumes = gaps.iter().enumerate().map(|(triangle, gap)| gap * reduced.area_vector(triangle).length());
+        volumes.sum::<f32>() / reduced.area()
+    }
 }

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use self::cut::Plan;
 use self::piece::Piece;
-use super::surface::Surface;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::numbers::best_by;
 use crate::geometry::source::Layer;
@@ -22,11 +21,12 @@ pub const MOST_CORNERS: usize = 24;
 /// A share of the bulk of all the shapes. One more must free at least this much.
 const LEAST_GAIN: f32 = 0.01;
 
-pub fn shapes(surface: &Surface) -> Vec<Shape> {
+/// `layers` has one entry for each triangle.
+pub fn shapes(mesh: &Mesh, layers: &[Layer]) -> Vec<Shape> {
     let [body, string] = [false, true].map(|is_string| {
-        let layered = surface.mesh.triangles.iter().zip(&surface.layers);
+        let layered = mesh.triangles.iter().zip(layers);
         let chosen = layered.filter(|&(_, &layer)| (layer == Layer::Cord) == is_string);
-        Piece::new(Mesh::compacted(&surface.mesh.positions, chosen.map(|(&corners, _)| corners).collect()).0)
+        Piece::new(Mesh::compacted(&mesh.positions, chosen.map(|(&corners, _)| corners).collect()).0)
     });
     let room = MOST_SHAPES - usize::from(string.is_some());
     let mut pieces = body.map_or(Vec::new(), |body| cut_up(body, room));

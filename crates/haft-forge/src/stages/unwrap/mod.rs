@@ -19,13 +19,15 @@ use crate::geometry::topology::Twins;
 use crate::geometry::trace::{Ray, Tracer};
 
 /// The share of the square that charts are expected to fill.
-const EXPECTED_USE: f32 = 0.7;
+pub const EXPECTED_USE: f32 = 0.7;
 /// A share of the square's side. Longer charts are cut, as they would pack badly or set the scale for all.
 const LONGEST_CHART: f32 = 0.8;
 /// The scale of a chart that no one can see, such as the part of a haft inside its head.
 const HIDDEN_SCALE: f32 = 0.25;
 /// The most triangles of a chart that are tried for a view of the outside.
 const LOOKOUTS: usize = 64;
+/// With fewer texels than this for each chart, a map is mostly padding.
+const TEXELS_PER_CHART: usize = 256;
 
 pub struct Atlas {
     /// For each triangle's corners, from 0 to 1, with V running down the image.
@@ -33,6 +35,8 @@ pub struct Atlas {
     /// For each triangle.
     pub charts: Vec<u32>,
     pub chart_count: usize,
+    /// Texels along a side.
+    pub size: usize,
     pub texels_per_metre: f32,
     /// Texels. Each chart has at least this border to itself.
     pub padding: f32,
@@ -47,13 +51,15 @@ fn longest_chart(area: f32) -> f32 {
     LONGEST_CHART * (area / EXPECTED_USE).sqrt()
 }
 
-/// `size` is in texels. `is_opaque` says which triangles hide others. `None` if the charts outnumber the room.
+/// Takes the first size, in texels, from `least` to `most` that has room for the charts. `None` if none has.
+///
+/// `is_opaque` says which triangles hide others.
 pub fn unwrap(
     mesh: &Mesh,
     twins: &Twins,
     tracer: &Tracer,
     is_opaque: impl Fn(usize) -> bool + Sync,
-    size: usize,
+    [least, most]: [usize; 2],
 ) -> Option<Atlas> {
     let longest = longest_chart(mesh.area());
     let flatten = |chart| flatten::islands(mesh, twins, chart, longest);
@@ -63,7 +69,9 @@ pub fn unwrap(
         island.points.iter_mut().for_each(|point| *point *= HIDDEN_SCALE);
     });
 
-    let layout = pack::pack(&islands, size)?;
+    let sizes = std::iter::successors(Some(least), |size| Some(2 * size)).take_while(|&size| size <= most);
+    let mut roomy = sizes.filter(|&size| size == most || size * size >= TEXELS_PER_CHART * islands.len());
+    let (size, layout) = roomy.find_map(|size| Some((size, pack::pack(&islands, size)?)))?;
     let (mut uvs, mut charts) = (vec![[Vec2::ZERO; 3]; mesh.triangles.len()], vec![0; mesh.triangles.len()]);
     for (index, (island, square_from_island)) in islands.iter().zip(&layout.placements).enumerate() {
         for (face, &triangle) in island.triangles.iter().enumerate() {
@@ -73,7 +81,7 @@ pub fn unwrap(
         }
     }
     let pack::Layout { texels_per_metre, padding, .. } = layout;
-    Some(Atlas { uvs, charts, chart_count: islands.len(), texels_per_metre, padding })
+    Some(Atlas { uvs, charts, chart_count: islands.len(), size, texels_per_metre, padding })
 }
 
 fn is_visible(island: &Island, mesh: &Mesh, tracer: &Tracer, is_opaque: &impl Fn(usize) -> bool, extent: f32) -> bool {

@@ -1,0 +1,134 @@
+//! The source, and each of its variants, painted onto one low mesh.
+
+use haft_core::{Bow, Item};
+use haft_io::{Alpha, Material, Model, Part, Variant, Wrap};
+
+use super::materials::Palette;
+use super::{Art, Body, Texturing, Workshop, resolution};
+use crate::geometry::source::{Layer, Source};
+use crate::geometry::trace::Tracer;
+use crate::spec::Budget;
+use crate::stages::bake::{Maps, bake, misfit_share};
+use crate::stages::bow;
+use crate::stages::clean::joined;
+use crate::stages::import::prepare;
+use crate::stages::levels::chain;
+use crate::stages::low::Low;
+use crate::{Error, Stage};
+
+/// The share of an artist's mesh that may show another face's paint before that is worth a warning.
+const MOST_MISFIT: f32 = 0.02;
+/// The layers that are drawn alike, what follows the item's name in their material's, and how that draws them.
+const WAYS: [(&[Layer], &str, Alpha); 3] = [
+    (&[Layer::Solid, Layer::Cord], "", Alpha::Opaque),
+    (&[Layer::CutOut], "_cut_out", Alpha::Mask(0.5)),
+    (&[Layer::SeeThrough], "_see_through", Alpha::Blend),
+];
+
+impl Workshop<'_> {
+    /// `artists_low` and `recolours` are as they were read.
+    pub fn bake(
+        &self,
+        item: &mut Item,
+        artists_low: Option<Model>,
+        recolours: Vec<(String, Model)>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Art, Error> {
+        let (source, is_artists) = (self.source, artists_low.is_some());
+        (self.on_stage)(Stage::Reduce);
+        let (low, source_tracer) = self.low(item, artists_low)?;
+        let budget = Budget { texture: low.atlas.size, ..self.budget };
+
+        (self.on_stage)(Stage::Bake);
+        let pair = low.paired_with(source, &source_tracer, &low.deviation);
+        let body = Body { mesh: &low.surface.mesh, layers: &low.surface.layers, tracer: &low.tracer };
+        let (maps, ()) = rayon::join(|| bake(&pair, &budget), || self.embody(item, body, &source_tracer));
+        let misfit = if is_artists { misfit_share(&pair, budget.texture) } else { 0.0 };
+        if misfit > MOST_MISFIT {
+            warnings.push(format!(
+                "{:.0}% of `low` shares its UVs with faces that look different, and shows their paint. Give those faces \
+                 UVs of their own, within one square.",
+                100.0 * misfit
+            ));
+        }
+
+        let wrap = if low.surface.leaves_the_square() { Wrap::Repeat } else { Wrap::Clamp };
+        let mut palette = Palette { images: Vec::new(), wrap, keeps_constants: budget.is_texture_asked_for };
+        let mut looks = vec![(String::new(), palette.material(maps, source, &low))];
+        for (name, other) in recolours {
+            let other = self.fitting.applied_to(prepare(other, self.spec.path())?);
+            let maps = self.bake_recolour(&name, &other, &low, &budget)?;
+            looks.push((name, palette.material(maps, &other, &low)));
+        }
+        let mut model = dressed(item, &low, &looks);
+        (model.images, model.credit) = (palette.images, source.model.credit.clone());
+
+        let is_string = |part: &Part, vertex: usize| item.bow.is_some_and(|bow| is_at_nock(&bow, part, vertex));
+        let coarser = if budget.is_draft { Vec::new() } else { chain(&model.parts, &source.shape, is_string) };
+        let texturing = Texturing {
+            size: budget.texture,
+            texels_per_metre: low.atlas.texels_per_metre,
+            charts: low.atlas.chart_count,
+            atlas_used: low.surface.uv_area().min(1.0),
+            padding: low.atlas.padding,
+        };
+        Ok(Art { model, coarser, errors: [low.deviation.mean, low.deviation.worst], texturing })
+    }
+
+    /// Also readies the source for rays, and returns its tracer.
+    fn low(&self, item: &Item, artists: Option<Model>) -> Result<(Low, Tracer), Error> {
+        let Self { source, spec, budget, .. } = self;
+        let size =
+            if budget.is_texture_asked_for { budget.texture } else { resolution::fillable(source, budget.texture) };
+        let Some(mut artists) = artists else {
+            let (low, tracer) = rayon::join(|| Low::new(source, item, budget, size, self.on_stage), || readied(source));
+            return Ok((low.map_err(|(key, cause)| spec.error_at(key, cause, format!("raise `{key}`")))?, tracer));
+        };
+        self.check_triangles(artists.triangle_count(), "`low`")?;
+        artists.materials.fill(Material::default());
+        let (artists, tracer) = (self.fitting.applied_to(joined(artists)), readied(source));
+        let low = Low::of_artist(&artists, source, &tracer, size);
+        Ok((low.map_err(|(cause, mend)| spec.error_at("low", cause, mend))?, tracer))
+    }
+
+    fn bake_recolour(&self, name: &str, other: &Source, low: &Low, budget: &Budget) -> Result<Maps, Error> {
+        let tracer = readied(other);
+        let deviation = low.deviation_from(other, &tracer).map_err(|(_, mend)| {
+            self.spec.error_at("variants", format!("the variant `{name}` does not lie where the source does"), mend)
+        })?;
+        Ok(bake(&low.paired_with(other, &tracer, &deviation), budget))
+    }
+}
+
+fn readied(source: &Source) -> Tracer {
+    rayon::join(|| Tracer::new(&source.shape), || source.make_tangents()).0
+}
+
+/// One part for each way of drawing. `looks` are the item's own, and then each variant's with its name.
+fn dressed(item: &Item, low: &Low, looks: &[(String, Material)]) -> Model {
+    let mut model = Model::default();
+    model.bones = item.bow.as_ref().map(bow::bones).unwrap_or_default();
+    let skin = |point, layer| Some(bow::influence(item.bow.as_ref()?, point, layer == Layer::Cord));
+    let drawn =
+        WAYS.into_iter().filter_map(|(layers, suffix, alpha)| Some((low.surface.part(layers, skin)?, (suffix, alpha))));
+    let ways: Vec<_>;
+    (model.parts, ways) = drawn.unzip();
+    model.parts.iter_mut().enumerate().for_each(|(material, part)| part.material = material);
+    for (variant, look) in looks {
+        let first = model.materials.len();
+        let name = if first == 0 { item.name.clone() } else { format!("{}.{variant}", item.name) };
+        for &(suffix, alpha) in &ways {
+            let mut material = look.clone();
+            (material.name, material.alpha) = (format!("{name}{suffix}"), alpha);
+            model.materials.push(material);
+        }
+        let swaps = (0..ways.len()).map(|usual| (usual, first + usual));
+        model.variants.extend((first > 0).then(|| Variant::new(variant, swaps.collect())));
+    }
+    model
+}
+
+/// A straight string would otherwise lose the ring that it bends at.
+fn is_at_nock(bow: &Bow, part: &Part, vertex: usize) -> bool {
+    part.influences[vertex] == bow::influence(bow, bow.nocking_point, true)
+}

@@ -1,0 +1,87 @@
+//! Finished art, moved into the item frame and otherwise as it was.
+
+use haft_core::{Bow, Item};
+use haft_io::{Model, Part, Undrawn};
+
+use super::{Art, Body, Texturing, Workshop, recolour, resolution};
+use crate::Error;
+use crate::geometry::mesh::Mesh;
+use crate::geometry::source::Layer;
+use crate::geometry::trace::Tracer;
+use crate::stages::clean::joined;
+use crate::stages::{bow, levels};
+
+/// Parts are joined only while their indices still fit in sixteen bits.
+const MOST_VERTICES: usize = u16::MAX as usize;
+
+impl Workshop<'_> {
+    /// `model` and `recolours` are as they were read.
+    pub fn keep(&self, item: &mut Item, mut model: Model, recolours: Vec<(String, Model)>) -> Result<Art, Error> {
+        self.check_triangles(model.triangle_count(), "the kept mesh")?;
+        for (name, other) in recolours {
+            recolour::add_variant(&mut model, &name, other).map_err(|cause| {
+                let cause = format!("the variant `{name}` cannot share the kept mesh, as {cause}");
+                self.spec.error_at("variants", cause, "recolour only its materials, or set `mesh = \"bake\"`")
+            })?;
+        }
+        model.aside.retain(|aside| matches!(aside.reason, Undrawn::Level(_)));
+        model.drop_unused_materials();
+        let (coarser, finest) = (model.coarser_levels(), std::mem::take(&mut model.parts));
+        model.aside.clear();
+
+        let finest = self.fitted(&mut model, finest);
+        let (mut mesh, mut layers) = (Mesh::default(), Vec::new());
+        for (part, layer) in &finest {
+            mesh.append(&part.positions, &part.triangles);
+            layers.resize(mesh.triangles.len(), *layer);
+        }
+        let (tracer, source_tracer) = rayon::join(|| Tracer::new(&mesh), || Tracer::new(&self.source.shape));
+        self.embody(item, Body { mesh: &mesh, layers: &layers, tracer: &tracer }, &source_tracer);
+
+        // Each level is restrung in a material of its own, and the finest level's serves them all.
+        let material_count = model.materials.len();
+        let string_material = material_count - 1;
+        let level = |parts| batched(self.fitted(&mut model, parts), item.bow.as_ref(), string_material);
+        let coarser = levels::measured(coarser.into_iter().map(level).collect(), &mesh);
+        model.materials.truncate(material_count);
+        model.parts = batched(finest, item.bow.as_ref(), string_material);
+        model.bones = item.bow.as_ref().map(bow::bones).unwrap_or_default();
+        model.pack_maps();
+
+        let sides = model.materials.iter().flat_map(|material| material.maps()).map(|map| &model.images[map.image]);
+        let texturing = Texturing {
+            size: sides.map(|image| image.width.max(image.height)).max().unwrap_or(0),
+            texels_per_metre: resolution::texels_per_metre(self.source),
+            ..Texturing::default()
+        };
+        Ok(Art { model, coarser, errors: [0.0; 2], texturing })
+    }
+
+    /// `looks` has the parts' materials, and gains a string's.
+    fn fitted(&self, looks: &mut Model, parts: Vec<Part>) -> Vec<(Part, Layer)> {
+        looks.parts = parts;
+        let fitted = self.fitting.applied_to(joined(std::mem::take(looks)));
+        let parts = fitted.to_parts();
+        *looks = fitted.model;
+        parts
+    }
+}
+
+/// As few parts as can draw them, with a bow's skin or else none.
+fn batched(parts: Vec<(Part, Layer)>, bow: Option<&Bow>, string_material: usize) -> Vec<Part> {
+    let mut batches = Vec::<Part>::new();
+    for (mut part, layer) in parts {
+        let is_string = layer == Layer::Cord;
+        part.influences =
+            part.positions.iter().filter_map(|&point| Some(bow::influence(bow?, point, is_string))).collect();
+        if is_string {
+            part.material = string_material;
+        }
+        let mut with_room =
+            batches.iter_mut().filter(|batch| batch.positions.len() + part.positions.len() <= MOST_VERTICES);
+        if !with_room.any(|batch| batch.absorb(&part)) {
+            batches.push(part);
+        }
+    }
+    batches
+}
