@@ -89,7 +89,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
 
     let workshop = Workshop { spec, budget, source: &source, fitting: &fitting, on_stage };
     let art = match kept {
-        Some(model) => workshop.keep(&mut item, model, recolours)?,
+        Some(model) => workshop.keep(&mut item, model, recolours, &mut warnings)?,
         None => workshop.bake(&mut item, low, recolours, &mut warnings)?,
     };
     let (texturing, [mean_error, worst_error]) = (art.texturing, art.errors);

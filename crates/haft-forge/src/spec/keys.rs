@@ -27,7 +27,7 @@ pub struct Keys {
     /// Metres: its longest extent, before any stretch.
     #[schemars(range(min = LENGTH[0], max = LENGTH[1]))]
     length: Option<f32>,
-    /// Metres for each of the file's units, in place of a length.
+    /// Metres for each of the file's units. `length` overrules it.
     #[serde(default, deserialize_with = "values::scale")]
     #[schemars(extend("exclusiveMinimum" = 0))]
     scale: Option<f32>,

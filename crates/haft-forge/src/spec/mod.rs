@@ -63,6 +63,8 @@ pub struct Budget {
     pub is_texture_asked_for: bool,
     /// Metres.
     pub occlusion_reach: f32,
+    /// Whether every texel takes as many samples, so that a change to one map leaves the others as they were.
+    pub samples_evenly: bool,
     pub compress: bool,
     pub is_draft: bool,
 }
@@ -182,7 +184,7 @@ impl Spec {
         for (part, kind) in [(&mut spec.arrow, Kind::Arrow), (&mut spec.quiver, Kind::Quiver)] {
             if let Some(part) = part {
                 (part.kind, part.name) = (kind, spec.name.clone());
-                part.scale = part.scale.or(spec.scale.filter(|_| part.length.is_none()));
+                part.scale = part.scale.or(spec.scale);
                 part.mesh = part.mesh.or(spec.mesh.filter(|_| part.low.is_none()));
                 part.accept_losses = part.accept_losses.or(spec.accept_losses);
                 part.settle(Text { table: Some(kind.name()), ..text.clone() }, &set);
@@ -260,6 +262,7 @@ impl Spec {
             texture: if is_draft { texture.min(DRAFT_TEXTURE) } else { texture } as usize,
             is_texture_asked_for: self.texture.is_some(),
             occlusion_reach: self.occlusion_reach.unwrap_or(OCCLUSION_REACH * length),
+            samples_evenly: false,
             compress: self.defaults.compress && !is_draft,
             is_draft,
         }

@@ -26,7 +26,6 @@ impl Spec {
             ("triangles", self.triangles.and_then(values::triangles_fault)),
             ("texture", self.texture.and_then(values::texture_fault)),
             ("hands", self.hands.and_then(|hands| self.hands_fault(hands))),
-            ("scale", self.scale.and(self.length).map(|_| clash("`scale` and `length` both give its size"))),
             ("low", self.low_fault()),
             ("variants", self.variants_fault()),
             ("stretch", self.stretch.and_then(|it| span_fault(it.span?))),
@@ -69,7 +68,8 @@ impl Spec {
 
     fn low_fault(&self) -> Option<(String, String)> {
         let is_both = self.low.is_some() && self.mesh == Some(MeshUse::Keep);
-        is_both.then(|| clash("`mesh = \"keep\"` bakes nothing, so there is no use for `low`"))
+        let cause = "`mesh = \"keep\"` bakes nothing, so there is no use for `low`";
+        is_both.then(|| (cause.to_owned(), "remove one of the two lines".to_owned()))
     }
 
     fn variants_fault(&self) -> Option<(String, String)> {
@@ -109,10 +109,6 @@ impl Spec {
         let Some(value) = value.filter(|value| !(least as f32..=most as f32).contains(value)) else { return Ok(()) };
         Err(self.error_at(key, format!("`{key}` is {value}, but must be from {least} to {most}"), mend))
     }
-}
-
-fn clash(cause: &str) -> (String, String) {
-    (cause.to_owned(), "remove one of the two lines".to_owned())
 }
 
 fn are_in_line(tip: Option<Direction>, side: Option<Direction>) -> bool {

@@ -151,3 +151,13 @@ fn a_kit_is_one_entry_and_a_short_arrow_is_warned_of() {
     assert_eq!(Vec::from_iter(bow.with_kit().map(|part| part.kind.name())), ["bow", "arrow", "quiver"]);
     assert!(bow.with_kit().all(|part| bench.path("out").join(&part.files.model).is_file()));
 }
+
+#[test]
+fn a_bow_s_proof_shows_it_at_full_draw() {
+    let bench = Bench::new();
+    bench.build(&strung(false), "bow", "mesh = 'keep'");
+    let sheet = haft_io::Image::from_signed_png(&std::fs::read(bench.path("out/item/item.png")).unwrap()).unwrap().0;
+    // The close-ups are along the foot of the sheet, on grey.
+    let close_ups = sheet.texels.chunks(sheet.width).skip(760).flat_map(|row| &row[..1200]);
+    assert!(close_ups.filter(|[red, _, blue, _]| red.saturating_sub(*blue) > 40).count() > 2000);
+}

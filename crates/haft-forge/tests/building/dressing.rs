@@ -6,7 +6,7 @@ use haft_io::{Alpha, Image, Map, Model};
 use crate::bench::{Bench, IN_PLACE, Made};
 use crate::shapes::*;
 
-const BOTH_WAYS: [&str; 2] = ["mesh = 'keep'\n", "texture = 32\n"];
+const BOTH_WAYS: [&str; 2] = ["mesh = 'keep'\n", "texture = 32\ntriangles = 200\n"];
 
 /// The colour of the first part, in sRGB, as a variant has it.
 fn colour(made: &Made, variant: Option<usize>) -> [u8; 3] {

@@ -176,8 +176,9 @@ fn a_first_spec_keeps_a_model_that_is_within_its_budget() {
 }
 
 #[test]
-fn what_keeping_cannot_do_is_refused() {
-    let bench = Bench::with(&sword());
+fn what_keeping_cannot_do_is_named() {
+    let bench = Bench::with(&finished_sword());
+    assert!(bench.blade(&format!("{KEEP}texture = 64")).unwrap().report.warnings[0].contains("kept at 128"));
     assert!(bench.refusal(&format!("{KEEP}triangles = 100")).contains("over 100"));
     assert!(bench.refusal(&format!("{KEEP}low = 'item.glb'")).contains("no use for `low`"));
 }

@@ -29,9 +29,7 @@ fn a_scale_that_does_not_suit_an_item_is_named() {
     assert!(
         bench.blade("mesh = 'keep'\nscale = 5").unwrap().report.warnings.iter().any(|it| it.contains("`scale = 5`"))
     );
-    for (settings, cause) in
-        [("scale = 100", "100.000 m long"), ("scale = 0", "no scale"), ("scale = 1\nlength = 1", "both")]
-    {
+    for (settings, cause) in [("scale = 100", "100.000 m long"), ("scale = 0", "no scale")] {
         assert!(bench.refusal(settings).contains(cause), "{settings}");
     }
 }

@@ -77,7 +77,7 @@ fn unread(scene: &ufbx::Scene) -> Vec<String> {
     let counts = [
         (scene.blend_shapes.len(), "morph targets"),
         (scene.anim_curves.len(), "animations"),
-        (scene.skin_deformers.len(), "skin"),
+        (scene.skin_deformers.len(), "its skin and bones"),
     ];
     counts.into_iter().filter(|&(count, _)| count > 0).map(|(_, name)| name.to_owned()).collect()
 }

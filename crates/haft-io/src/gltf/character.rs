@@ -150,6 +150,7 @@ impl Gltf<'_> {
                 glb.embed_image(index, &bytes);
             }
         }
+        self.mend(&mut glb)?;
         Ok(glb)
     }
 }

@@ -9,6 +9,7 @@ mod filed;
 mod geometry;
 mod looks;
 mod materials;
+mod mend;
 mod primitive;
 mod scene;
 mod write;

@@ -12,7 +12,7 @@ use crate::Part;
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
-const ARRAY_BUFFER: u32 = 34962;
+pub(super) const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 /// By how much a squared length may be off 1. The validator allows more.
 const UNIT_SLACK: f32 = 1e-3;
@@ -128,6 +128,6 @@ fn unit_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
 }
 
 /// One that is already near enough keeps its bits.
-fn unit(vector: Vec3) -> Option<Vec3> {
+pub(super) fn unit(vector: Vec3) -> Option<Vec3> {
     if (vector.length_squared() - 1.0).abs() < UNIT_SLACK { Some(vector) } else { vector.try_normalize() }
 }

@@ -4,8 +4,9 @@ use std::fs;
 
 use glam::{Vec3, vec3};
 use haft_io::{Bone, Glb, Influence};
+use serde_json::json;
 
-use crate::samples::{CORNERS, fbx_character, triangle};
+use crate::samples::{CORNERS, document, fbx_character, triangle};
 
 #[test]
 fn a_character_with_a_nan_in_a_clip_or_a_weight_is_refused() {
@@ -54,4 +55,45 @@ fn a_character_s_reference_pose_is_the_one_that_its_skin_was_bound_in() {
         (glam::Quat::IDENTITY, CORNERS.to_vec())
     );
     assert!(character.node_pose[1].rotation.abs_diff_eq(bent.rotation, 1e-6));
+}
+
+#[test]
+fn a_character_s_numbers_are_written_as_the_specification_wants_whatever_its_exporter_left() {
+    let floats = [
+        bytemuck::cast_slice(&CORNERS),
+        &[0.0, 0.0, 2.0].repeat(3)[..],
+        &[1.5, 0.5, -1.0].repeat(3),
+        &[0.4, 0.4, 0.0, 0.0].repeat(3),
+        &glam::Mat4::IDENTITY.to_cols_array(),
+    ];
+    let data = [bytemuck::cast_slice(&floats.concat()), &[0_u8, 1, 0, 0].repeat(3)[..]].concat();
+    let accessor = |offset: usize, shape: &str, component: u32| json!({ "bufferView": 0, "byteOffset": offset, "count": 3, "type": shape, "componentType": component });
+    let attributes = json!({ "POSITION": 0, "NORMAL": 1, "COLOR_0": 2, "WEIGHTS_0": 3, "JOINTS_0": 4 });
+    let file = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "mesh": 0, "skin": 0 }, { "children": [2] }, {}],
+        "skins": [{ "joints": [1, 2] }, { "joints": [1], "inverseBindMatrices": 5 }],
+        "meshes": [{ "primitives": [{ "attributes": attributes }] }],
+        "accessors": [
+            accessor(0, "VEC3", 5126), accessor(36, "VEC3", 5126), accessor(72, "VEC3", 5126), accessor(108, "VEC4", 5126),
+            accessor(220, "VEC4", 5121), { "bufferView": 1, "count": 1, "type": "MAT4", "componentType": 5126 },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 232 }, { "buffer": 0, "byteOffset": 156, "byteLength": 64, "byteStride": 64 }],
+        "buffers": [{ "uri": "data.bin", "byteLength": 232 }],
+    });
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("data.bin"), data).unwrap();
+    fs::write(folder.path().join("a.gltf"), file.to_string()).unwrap();
+    let glb = haft_io::Character::read(&folder.path().join("a.gltf")).unwrap().to_glb().into_bytes();
+
+    let written = document(&glb);
+    let view = |accessor: usize| {
+        &written["bufferViews"][written["accessors"][accessor]["bufferView"].as_u64().unwrap() as usize]
+    };
+    let binary = &glb[glb.len() - written["buffers"][0]["byteLength"].as_u64().unwrap() as usize..];
+    let first = |accessor| {
+        bytemuck::pod_read_unaligned::<Vec3>(&binary[view(accessor)["byteOffset"].as_u64().unwrap() as usize..][..12])
+    };
+    assert_eq!([1, 2, 3].map(first), [Vec3::Z, vec3(1.0, 0.5, 0.0), vec3(0.5, 0.5, 0.0)]);
+    assert!(view(5)["byteStride"].is_null() && written["accessors"][0]["max"] == json!([1.0, 1.0, 0.0]));
 }

@@ -141,6 +141,12 @@ fn stretch(rows: &mut Rows, spec: &Spec, report: Option<&Report>) {
 fn budgets(rows: &mut Rows, spec: &Spec, report: Option<&Report>) {
     let (file, habits) = (rows.file, spec.kind.habits());
     let built = report.map(|report| &report.figures);
+    let is_kept = built.is_some_and(|built| built.is_kept);
+    rows.choice("Mesh", "mesh", if is_kept { "keep" } else { "bake" }, ["bake", "keep"], false);
+    // A budget that is stated still shows, so that it can be taken out.
+    if is_kept && spec.triangles.or(spec.texture).is_none() {
+        return;
+    }
     let usual = habits.triangles.for_length(report.map_or(habits.usual_length, |report| report.item.length()));
     rows.row("Triangles", spec.triangles.map(|_| "triangles"), |ui| {
         let mut count = spec.triangles.unwrap_or(usual);

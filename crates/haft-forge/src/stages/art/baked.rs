@@ -37,7 +37,7 @@ impl Workshop<'_> {
         let (source, is_artists) = (self.source, artists_low.is_some());
         (self.on_stage)(Stage::Reduce);
         let (low, source_tracer) = self.low(item, artists_low)?;
-        let budget = Budget { texture: low.atlas.size, ..self.budget };
+        let budget = Budget { texture: low.atlas.size, samples_evenly: !recolours.is_empty(), ..self.budget };
 
         (self.on_stage)(Stage::Bake);
         let pair = low.paired_with(source, &source_tracer, &low.deviation);
@@ -93,6 +93,9 @@ impl Workshop<'_> {
 
     fn bake_recolour(&self, name: &str, other: &Source, low: &Low, budget: &Budget) -> Result<Maps, Error> {
         let tracer = readied(other);
+        if other.shape.positions == self.source.shape.positions {
+            return Ok(bake(&low.paired_with(other, &tracer, &low.deviation), budget));
+        }
         let deviation = low.deviation_from(other, &tracer).map_err(|(_, mend)| {
             self.spec.error_at("variants", format!("the variant `{name}` does not lie where the source does"), mend)
         })?;

@@ -16,7 +16,13 @@ const MOST_VERTICES: usize = u16::MAX as usize;
 
 impl Workshop<'_> {
     /// `model` and `recolours` are as they were read.
-    pub fn keep(&self, item: &mut Item, mut model: Model, recolours: Vec<(String, Model)>) -> Result<Art, Error> {
+    pub fn keep(
+        &self,
+        item: &mut Item,
+        mut model: Model,
+        recolours: Vec<(String, Model)>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Art, Error> {
         self.check_triangles(model.triangle_count(), "the kept mesh")?;
         for (name, other) in recolours {
             recolour::add_variant(&mut model, &name, other).map_err(|cause| {
@@ -29,24 +35,26 @@ impl Workshop<'_> {
         let (coarser, finest) = (model.coarser_levels(), std::mem::take(&mut model.parts));
         model.aside.clear();
 
+        let bow = item.bow;
         let finest = self.fitted(&mut model, finest);
+        // Each level is restrung in a material of its own, and the finest level's serves them all.
+        let (material_count, string_material) = (model.materials.len(), model.materials.len() - 1);
+        let parts_of = |fitted| batched(fitted, bow.as_ref(), string_material);
+        let coarser = Vec::from_iter(coarser.into_iter().map(|parts| parts_of(self.fitted(&mut model, parts))));
+        model.materials.truncate(material_count);
+        model.parts = parts_of(finest);
+        model.bones = bow.as_ref().map(bow::bones).unwrap_or_default();
+        model.pack_maps();
+
         let (mut mesh, mut layers) = (Mesh::default(), Vec::new());
-        for (part, layer) in &finest {
+        for part in &model.parts {
+            let is_string = bow.is_some() && part.material == string_material;
             mesh.append(&part.positions, &part.triangles);
-            layers.resize(mesh.triangles.len(), *layer);
+            layers.resize(mesh.triangles.len(), if is_string { Layer::Cord } else { Layer::Solid });
         }
         let (tracer, source_tracer) = rayon::join(|| Tracer::new(&mesh), || Tracer::new(&self.source.shape));
         self.embody(item, Body { mesh: &mesh, layers: &layers, tracer: &tracer }, &source_tracer);
-
-        // Each level is restrung in a material of its own, and the finest level's serves them all.
-        let material_count = model.materials.len();
-        let string_material = material_count - 1;
-        let level = |parts| batched(self.fitted(&mut model, parts), item.bow.as_ref(), string_material);
-        let coarser = levels::measured(coarser.into_iter().map(level).collect(), &mesh);
-        model.materials.truncate(material_count);
-        model.parts = batched(finest, item.bow.as_ref(), string_material);
-        model.bones = item.bow.as_ref().map(bow::bones).unwrap_or_default();
-        model.pack_maps();
+        let coarser = levels::measured(coarser, &mesh);
 
         let sides = model.materials.iter().flat_map(|material| material.maps()).map(|map| &model.images[map.image]);
         let texturing = Texturing {
@@ -54,6 +62,10 @@ impl Workshop<'_> {
             texels_per_metre: resolution::texels_per_metre(self.source),
             ..Texturing::default()
         };
+        if let Some(asked) = self.spec.texture.filter(|&asked| texturing.size > asked as usize) {
+            warnings
+                .push(format!("its maps are kept at {} texels. For {asked}, set `mesh = \"bake\"`.", texturing.size));
+        }
         Ok(Art { model, coarser, errors: [0.0; 2], texturing })
     }
 

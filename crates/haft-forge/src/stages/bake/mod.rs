@@ -66,7 +66,7 @@ pub fn bake(pair: &Pair, budget: &Budget) -> Maps {
     let occlusion = Occlusion::new(pair, budget);
     let (mut texels, sightings) = baker.sample_centres(&occlusion);
     if !budget.is_draft {
-        baker.antialias(&mut texels);
+        baker.antialias(&mut texels, budget.samples_evenly || size <= SMALL_MAP);
     }
     let (openness, nearest_baked) =
         rayon::join(|| occlusion.smooth(sightings, &coverage), || padding::nearest_baked(&coverage));
@@ -132,10 +132,9 @@ impl<'a> Baker<'a> {
         (texels, sightings)
     }
 
-    fn antialias(&self, texels: &mut [Texel]) {
+    fn antialias(&self, texels: &mut [Texel], is_everywhere: bool) {
         let size = self.coverage.size;
-        let needs_more =
-            |index| self.coverage.is_baked(index) && (size <= SMALL_MAP || self.is_on_a_step(texels, index));
+        let needs_more = |index| self.coverage.is_baked(index) && (is_everywhere || self.is_on_a_step(texels, index));
         let needs_more: Vec<_> = (0..texels.len()).into_par_iter().map(needs_more).collect();
         let quarters = FOUR_SAMPLES.iter().flat_map(|&outer| FOUR_SAMPLES.map(|inner| outer + inner / 3.0));
         let offsets = if size <= SMALL_MAP / 4 { quarters.collect() } else { FOUR_SAMPLES.to_vec() };

@@ -4,12 +4,12 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use haft_io::{Image, Map, Material, Part};
 
 use super::cut::Carved;
 use crate::geometry::numbers::{mean, range};
-use crate::geometry::paint::{encode_srgb, narrowed};
+use crate::geometry::paint::{Paint, encode_srgb, narrowed};
 use crate::geometry::source::{Layer, Source};
 
 const SIDES: u32 = 6;
@@ -17,6 +17,8 @@ const SIDES: u32 = 6;
 const RADII: [f32; 2] = [0.0015, 0.004];
 /// Lengths of the old string that each keep their own colour, so that its serving still shows.
 const COLOUR_BANDS: usize = 128;
+/// In a linear channel. A string whose bands differ by less needs no map.
+const ONE_COLOUR: f32 = 0.002;
 const LINEN: Vec3 = Vec3::new(0.62, 0.55, 0.42);
 
 /// Metres.
@@ -29,27 +31,36 @@ pub fn add(source: &mut Source, rings: [Vec3; 3], radius: f32, carved: Option<&C
     let mut material = Material::plain(LINEN, 0.8, 0.0);
     (material.name, material.double_sided) = ("string".to_owned(), false);
     if let Some(Carved { paints, .. }) = carved {
-        material.colour = glam::Vec4::ONE;
-        material.colour_map = Some(Map::new(source.model.images.len()));
         material.roughness = mean(paints.iter().map(|(_, paint)| paint.roughness));
         material.metalness = mean(paints.iter().map(|(_, paint)| paint.metalness));
         material.emission = paints.iter().map(|(_, paint)| paint.emission).sum::<Vec3>() / paints.len() as f32;
-        let band = (rings[2].y - rings[0].y) / COLOUR_BANDS as f32;
-        source.model.images.push(Image::from_fn(1, COLOUR_BANDS, |_, row| {
-            let distance = |place: Vec2| (place.y - rings[0].y - band * (row as f32 + 0.5)).abs();
-            let nearest = range(paints.iter().map(|&(place, _)| distance(place)))[0];
-            let near = paints.iter().filter(|&&(place, _)| distance(place) <= nearest + band / 2.0);
-            // A serving hides the cord inside it.
-            let outside = 0.8 * range(near.clone().map(|(place, _)| place.x))[1];
-            let sum: glam::Vec4 =
-                near.filter(|(place, _)| place.x >= outside).map(|(_, paint)| paint.colour.extend(1.0)).sum();
-            narrowed(encode_srgb(sum.truncate() / sum.w).extend(1.0))
-        }));
+        let bands = colour_bands(paints, [rings[0].y, rings[2].y]);
+        if bands.iter().all(|band| band.abs_diff_eq(bands[0], ONE_COLOUR)) {
+            material.colour = bands[0].extend(1.0);
+        } else {
+            (material.colour, material.colour_map) = (Vec4::ONE, Some(Map::new(source.model.images.len())));
+            let texel = |_, row: usize| narrowed(encode_srgb(bands[row]).extend(1.0));
+            source.model.images.push(Image::from_fn(1, COLOUR_BANDS, texel));
+        }
     }
     let mut part = tube(rings, radius);
     part.material = source.model.materials.len();
     source.model.materials.push(material);
     source.add_part(part, Layer::Cord);
+}
+
+/// Linear, from the lower end up.
+fn colour_bands(paints: &[(Vec2, Paint)], [bottom, top]: [f32; 2]) -> [Vec3; COLOUR_BANDS] {
+    let band = (top - bottom) / COLOUR_BANDS as f32;
+    std::array::from_fn(|row| {
+        let distance = |place: Vec2| (place.y - bottom - band * (row as f32 + 0.5)).abs();
+        let nearest = range(paints.iter().map(|&(place, _)| distance(place)))[0];
+        let near = paints.iter().filter(|&&(place, _)| distance(place) <= nearest + band / 2.0);
+        // A serving hides the cord inside it.
+        let outside = 0.8 * range(near.clone().map(|(place, _)| place.x))[1];
+        let sum: Vec4 = near.filter(|(place, _)| place.x >= outside).map(|(_, paint)| paint.colour.extend(1.0)).sum();
+        sum.truncate() / sum.w
+    })
 }
 
 fn tube(rings: [Vec3; 3], radius: f32) -> Part {

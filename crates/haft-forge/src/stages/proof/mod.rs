@@ -10,6 +10,7 @@ use haft_io::{Image, Model};
 
 pub use self::memory::VideoMemory;
 use crate::Figures;
+use crate::geometry::source::Source;
 use crate::picture::{Canvas, Frame, PAPER, Scene, colour};
 use crate::stages::measure::profile::Profile;
 
@@ -32,7 +33,7 @@ pub fn sheet(
     is_draft: bool,
 ) -> Image {
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
-    let drawn = item.bow.map(|bow| Scene::new(at_full_draw(scene.source.model.clone(), &bow), is_draft));
+    let drawn = item.bow.map(|bow| Scene::new(at_full_draw(&scene.source, &bow), is_draft));
     views::both_sides(&mut canvas, SIDES, scene, item);
     match drawn {
         Some(drawn) => views::drawn_bow(&mut canvas, CLOSE_UPS, &drawn, item),
@@ -45,7 +46,9 @@ pub fn sheet(
 }
 
 /// Bent by the file's own bones and weights.
-fn at_full_draw(mut model: Model, bow: &Bow) -> Model {
+fn at_full_draw(source: &Source, bow: &Bow) -> Model {
+    let mut model = source.model.clone();
+    model.parts = source.to_parts().into_iter().map(|(part, _)| part).collect();
     let skin = bow.skin(&bow.pose(bow.full_draw()));
     for part in &mut model.parts {
         let influences = part.influences.clone();

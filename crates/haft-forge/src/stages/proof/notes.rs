@@ -52,7 +52,7 @@ pub fn figures(canvas: &mut Canvas, frame: Frame, item: &Item, figures: &Figures
         if figures.texture_bytes == 0 { "none".to_owned() } else { format!("{} texels wide", figures.texture) },
     );
     let of_art = match figures.is_kept {
-        true => vec![("triangles", format!("{}, kept", grouped(figures.triangles))), maps, density],
+        true => vec![("triangles", format!("{}, kept", grouped(figures.triangles))), maps],
         false => vec![
             ("triangles", format!("{} of {}", grouped(figures.triangles), grouped(figures.triangle_budget))),
             ("in the source", grouped(figures.source_triangles)),
