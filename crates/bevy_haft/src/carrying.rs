@@ -1,7 +1,7 @@
 //! What a character carries: the only state that a game saves or replicates.
 
 use bevy::prelude::*;
-use haft_core::ItemId;
+use haft_core::{Controls, ItemId, Mounting};
 use serde::{Deserialize, Serialize};
 
 /// Put this on a skinned humanoid, or on any entity above it, to say what it carries.
@@ -51,7 +51,7 @@ impl PartialEq for Carrying {
 }
 
 /// One of the things that a character carries.
-#[derive(Clone, Debug, Eq, Reflect, Serialize, Deserialize)]
+#[derive(Clone, Debug, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Carried {
@@ -62,18 +62,51 @@ pub struct Carried {
     #[serde(default)]
     #[reflect(default)]
     id: u32,
+    /// Most items have none of this, and it then costs a network one byte.
+    #[serde(default)]
+    #[reflect(default)]
+    pub(crate) extras: Option<Extras>,
+}
+
+/// What only some items have.
+#[derive(Clone, Debug, Default, PartialEq, Reflect, Serialize, Deserialize)]
+#[reflect(opaque)]
+#[reflect(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Extras {
+    pub mounting: Option<Mounting>,
+    pub lay_at: Option<(Vec3, Quat)>,
+    pub controls: Controls,
 }
 
 impl PartialEq for Carried {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, self.place) == (&other.name, other.place)
+        (&self.name, self.place, &self.extras) == (&other.name, other.place, &other.extras)
     }
 }
+
+/// No number that is not finite is ever let in.
+impl Eq for Carried {}
 
 impl Carried {
     /// Tells it from the character's other items for as long as it is carried, even from one of the same name.
     pub fn id(&self) -> ItemId {
         ItemId(self.id)
+    }
+
+    /// For firing it, reloading it and moving its parts.
+    pub fn controls(&mut self) -> &mut Controls {
+        &mut self.extras.get_or_insert_default().controls
+    }
+
+    /// The item and the socket that it is mounted on, if it is.
+    pub fn mounting(&self) -> Option<&Mounting> {
+        self.extras.as_ref()?.mounting.as_ref()
+    }
+
+    /// Moves it on to another item's socket, or with `None` back to its `place`.
+    pub fn set_mounting(&mut self, mounting: Option<Mounting>) {
+        self.extras.get_or_insert_default().mounting = mounting;
     }
 }
 
@@ -131,8 +164,26 @@ impl Carrying {
 
     /// Adds an item, and returns its id.
     pub fn add(&mut self, name: impl Into<String>, place: Place) -> ItemId {
+        self.add_with(name.into(), place, None)
+    }
+
+    /// Adds an item on one of another's sockets, such as a scope on a gun's `top_rail`.
+    pub fn mount(&mut self, name: impl Into<String>, host: ItemId, socket: impl Into<String>) -> ItemId {
+        let mounting = Some(Mounting::new(host, socket));
+        self.add_with(name.into(), Place::Stowed, Some(Extras { mounting, ..default() }))
+    }
+
+    /// Adds an item that lies in the world. The character stoops as need be, and a hand takes it from there.
+    ///
+    /// It shows where it lies from the next frame, so despawn the game's own copy of it now.
+    pub fn pick_up(&mut self, name: impl Into<String>, lies_at: Transform) -> ItemId {
+        let lay_at = lies_at.is_finite().then_some((lies_at.translation, lies_at.rotation));
+        self.add_with(name.into(), Place::Drawn, Some(Extras { lay_at, ..default() }))
+    }
+
+    fn add_with(&mut self, name: String, place: Place, extras: Option<Extras>) -> ItemId {
         self.last_id = ItemId(self.last_id).next(self.items.iter().map(Carried::id)).0;
-        self.items.push(Carried { name: name.into(), place, id: self.last_id });
+        self.items.push(Carried { name, place, id: self.last_id, extras });
         ItemId(self.last_id)
     }
 
@@ -141,9 +192,14 @@ impl Carrying {
         self.items.iter_mut().find(|item| item.id() == id)
     }
 
-    /// Takes away the one item with that id.
+    /// Takes away the one item with that id, and all that is mounted on it. If it was in a hand, it is
+    /// [dropped](crate::Happened::Dropped).
     pub fn remove_item(&mut self, id: ItemId) -> Option<Carried> {
-        Some(self.items.remove(self.items.iter().position(|item| item.id() == id)?))
+        let removed = self.items.remove(self.items.iter().position(|item| item.id() == id)?);
+        while let Some(attachment) = self.items.iter().find(|item| item.mounting().is_some_and(|it| it.host == id)) {
+            self.remove_item(attachment.id());
+        }
+        Some(removed)
     }
 
     /// Moves the first item of that name, or adds one if there is none.
@@ -165,8 +221,12 @@ impl Carrying {
         self.items.iter_mut().for_each(|item| item.place = Place::Stowed);
     }
 
-    /// Takes away every item of that name.
+    /// Takes away every item of that name, and all that is mounted on them.
     pub fn remove(&mut self, name: &str) {
+        let named = self.items.iter().filter(|item| item.name == name).map(Carried::id);
+        let hosts =
+            Vec::from_iter(named.filter(|&id| self.items.iter().filter_map(Carried::mounting).any(|it| it.host == id)));
+        hosts.into_iter().for_each(|host| _ = self.remove_item(host));
         self.items.retain(|item| item.name != name);
     }
 

@@ -17,9 +17,10 @@
 //! |---|---|---|
 //! | Say what a character carries, and replicate that | [`Carrying`] | none |
 //! | Aim with the whole body | [`Carrying::aim`] | none |
+//! | Fire, reload, mount a scope or pick something up | [`Carried::controls`], [`Carrying::mount`], [`Carrying::pick_up`] | none |
 //! | Change how an item is carried or aimed | [`Armoury::set_stance`] | `held` |
-//! | Find a socket, the casting hand or the loosed arrow | [`Gear`] | `held` |
-//! | Play a sound as an item is drawn, stowed, nocked or loosed | [`GearEvent`] | `held` |
+//! | Find a socket, the casting hand, or what a blade swept | [`Gear`] | `held` |
+//! | Play a sound, or take over what is dropped, loosed or ejected | [`GearEvent`] | `held` |
 //! | Show an item that nobody carries | [`ItemModel`] | `held` |
 //! | Draw a first-person weapon over the world | [`ViewmodelCamera`], [`Viewmodel`] | `viewmodel` |
 //! | Aim, bob, sway and recoil it | [`ViewmodelMotion`] | `viewmodel` |
@@ -48,11 +49,18 @@ pub use self::viewmodel::{
 };
 #[cfg(feature = "viewmodel")]
 pub use haft_core::viewmodel::{Placement, ViewmodelPose};
-pub use haft_core::{Gaze, Happened, ItemId, ItemPoint, Landmark, Occasion, Side, Stance, Style};
+pub use haft_core::{
+    Controls, Departure, Gaze, Happened, ItemId, ItemPoint, Landmark, Mounting, Occasion, Side, Stance, Style, Sweep,
+};
 
 /// The name of the node that a viewmodel aims by. Haft's guns have it, and any model may.
 #[cfg(any(feature = "held", feature = "viewmodel"))]
 const SIGHT: &str = "SOCKET_sight";
+
+/// On an item whose own [`SIGHT`] is not to be aimed by, as a scope on it has another.
+#[cfg(any(feature = "held", feature = "viewmodel"))]
+#[derive(Component)]
+struct SightReplaced;
 
 /// The one plugin. On a server, which has no renderer, it only registers [`Carrying`].
 #[derive(Clone, Debug, Default)]
@@ -134,5 +142,5 @@ pub enum HaftSystems {
 
 /// The manual's snippets, compiled as tests.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/bevy.md"), include_str!("../../../docs/stances.md"), include_str!("../../../docs/viewmodel.md"))]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/bevy.md"), include_str!("../../../docs/combat.md"), include_str!("../../../docs/stances.md"), include_str!("../../../docs/viewmodel.md"))]
 struct Manual;

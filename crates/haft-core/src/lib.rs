@@ -49,12 +49,14 @@
 mod archery;
 mod body;
 mod carry;
+mod controls;
 mod easing;
 mod grasp;
 mod hand;
 mod item;
 mod library;
 mod loadout;
+mod parts;
 mod pose;
 mod rig;
 mod skeleton;
@@ -65,16 +67,18 @@ mod wield;
 
 pub use archery::Archery;
 pub use carry::{Carrier, Fit, Placed};
+pub use controls::Controls;
 pub use grasp::{Grasp, Hold, ThumbPlace};
 pub use hand::Hand;
 pub use item::{
     Bow, BowPose, Catalogue, CompressedMaps, Doubt, Files, Grip, GripForm, GripSurface, Habits, Item, Kind, Level,
-    Mass, Part, Role, Shape, Socket, SocketFrame, TriangleBudget, UnknownKind, Variant,
+    Mass, Part, PartClip, PartJoint, PartRole, PartTrack, Role, Shape, Sheath, Socket, SocketFrame, TriangleBudget,
+    UnknownKind, Variant,
 };
-pub use library::{Entry, FileError, Library, UnknownItem, Work, from_toml};
-pub use loadout::{Action, Aim, Carried, ItemId, Loadout, Place, StanceUse};
+pub use library::{Entry, FileError, Library, LoadoutError, UnknownItem, Work, from_toml};
+pub use loadout::{Action, Aim, Carried, ItemId, Loadout, Mounting, Place, StanceUse};
 pub use rig::{Arm, BodyRoles, HandRoles, Rig, RigBuilder, RigError, RigFile, Side, Torso};
 pub use skeleton::{Attachment, Influence, Joint, Local, Skin};
 pub use stance::{Gaze, ItemPoint, Landmark, Occasion, Stance, Strain, Style};
 pub use stow::{Anchor, Slot, Stow, Stowed};
-pub use wield::{Bearing, Detail, Event, Happened, Override, Prop, PropId, Screen, Update, Wielder};
+pub use wield::{Bearing, Departure, Detail, Event, Happened, Override, Prop, PropId, Screen, Sweep, Update, Wielder};

@@ -1,9 +1,9 @@
 //! What a character carries and what it is doing with that: the only state that a game saves or sends.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Side;
+use crate::{Controls, Side};
 
 /// Tells one of a character's items from the others for as long as it is carried, even from one of the same name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -93,8 +93,25 @@ impl Action {
     }
 }
 
-/// One of the things that a character carries.
+/// The socket of another item that an attachment is on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mounting {
+    /// The other item.
+    pub host: ItemId,
+    /// The name of its socket.
+    pub socket: String,
+}
+
+impl Mounting {
+    /// On that socket of that item.
+    pub fn new(host: ItemId, socket: impl Into<String>) -> Self {
+        Self { host, socket: socket.into() }
+    }
+}
+
+/// One of the things that a character carries.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Carried {
     /// Which one it is.
@@ -103,12 +120,26 @@ pub struct Carried {
     pub name: String,
     /// Where it is wanted. One that finds no free hand stays stowed.
     pub place: Place,
+    /// Puts it on another item, whatever its `place`.
+    #[serde(default)]
+    pub mounting: Option<Mounting>,
+    /// Where in the world a hand is to pick it up from. That happens once, as it is added.
+    #[serde(default)]
+    pub lay_at: Option<(Vec3, Quat)>,
+    /// What it is doing.
+    #[serde(default)]
+    pub controls: Controls,
 }
 
 impl Carried {
     /// For a game that numbers its items itself. Otherwise, use [`Loadout::add`].
     pub fn new(id: ItemId, name: impl Into<String>, place: Place) -> Self {
-        Self { id, name: name.into(), place }
+        Self { id, name: name.into(), place, mounting: None, lay_at: None, controls: Controls::default() }
+    }
+
+    /// Whether it differs by no more than what it is doing.
+    pub(crate) fn is_placed_as(&self, other: &Self) -> bool {
+        (self.id, self.place, &self.name, &self.mounting) == (other.id, other.place, &other.name, &other.mounting)
     }
 }
 
@@ -149,13 +180,40 @@ impl Loadout {
         self.items.iter().find(|item| item.id == id)
     }
 
+    /// The same, such as to work its [`Controls`].
+    pub fn get_mut(&mut self, id: ItemId) -> Option<&mut Carried> {
+        self.items.iter_mut().find(|item| item.id == id)
+    }
+
+    /// Adds an item on one of another's sockets, such as a scope on a gun's `top_rail`.
+    pub fn mount(&mut self, name: impl Into<String>, host: ItemId, socket: impl Into<String>) -> ItemId {
+        let id = self.add(name, Place::Stowed);
+        if let Some(item) = self.items.last_mut() {
+            item.mounting = Some(Mounting::new(host, socket));
+        }
+        id
+    }
+
+    /// Adds an item that lies in the world. The character stoops as need be, and a hand takes it from there.
+    pub fn pick_up(&mut self, name: impl Into<String>, position: Vec3, rotation: Quat) -> ItemId {
+        let id = self.add(name, Place::Drawn);
+        if let Some(item) = self.items.last_mut() {
+            item.lay_at = Some((position, rotation));
+        }
+        id
+    }
+
     /// Moves an item, if it is carried.
     pub fn put(&mut self, id: ItemId, place: Place) {
         self.items.iter_mut().filter(|item| item.id == id).for_each(|item| item.place = place);
     }
 
-    /// Takes an item away.
+    /// Takes an item away, with all that is mounted on it. If it was in a hand, it is [dropped](crate::Happened::Dropped).
     pub fn remove(&mut self, id: ItemId) {
         self.items.retain(|item| item.id != id);
+        let is_on_it = |item: &&Carried| item.mounting.as_ref().is_some_and(|it| it.host == id);
+        while let Some(attachment) = self.items.iter().find(is_on_it) {
+            self.remove(attachment.id);
+        }
     }
 }

@@ -36,7 +36,34 @@ fn hands_alone() -> Body {
 }
 
 #[test]
-fn no_frame_allocates_with_or_without_arms_and_a_torso() {
+fn no_frame_allocates() {
+    with_or_without_arms_and_a_torso();
+    in_a_shot_a_reload_a_swing_or_a_pick_up();
+}
+
+fn in_a_shot_a_reload_a_swing_or_a_pick_up() {
+    for name in ["carbine", "flail", "sabre", "lantern"] {
+        let mut stage = Stage::with(Body::human().rig(), items::everything());
+        stage.run(1, None);
+        let id = stage.loadout.pick_up(name, glam::Vec3::Z * 0.4, glam::Quat::IDENTITY);
+        stage.loadout.mount("scope", id, "top_rail");
+        for place in [Place::Drawn, Place::Drawn, Place::Stowed] {
+            stage.loadout.put(id, place);
+            stage.controls(id).fire();
+            stage.controls(id).reload(1.0);
+            stage.run(0, None);
+            let count = allocations(|| {
+                for _ in 0..120 {
+                    stage.wielder.equip(&stage.loadout, &stage.library);
+                    stage.wielder.update(|joint| stage.pose[joint], TICK, Detail::FULL).apply(&mut stage.pose);
+                }
+            });
+            assert_eq!(count, 0, "{name}");
+        }
+    }
+}
+
+fn with_or_without_arms_and_a_torso() {
     for (body, has_arms) in [(Body::human(), true), (hands_alone(), false)] {
         let rig = Arc::new(body.try_rig(&RigFile::default()).unwrap());
         assert_eq!([rig.arm(Side::Left).is_ok(), rig.torso().is_ok()], [has_arms; 2]);

@@ -22,7 +22,7 @@ mod spec;
 mod stages;
 
 pub use error::Error;
-pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport};
+pub use hold::{Carried, Contact, Figure, HoldOptions, HoldReport, Play};
 pub use pipeline::{Built, build};
 pub use report::{Figures, Report, Stage};
 pub use ruler::Ruler;

@@ -6,8 +6,8 @@ pub const PAGE: &str = "index.html";
 pub const SHARED: &str = "haft-textures";
 /// Starts the name of a socket's node, in a source and in a built item. Unreal makes a socket of any node so named.
 pub const SOCKET_PREFIX: &str = "SOCKET_";
-/// What follows a bow's name in the names of its kit.
-pub const KIT: [&str; 2] = [".arrow", ".quiver"];
+/// What follows an item's name in the names of its kit.
+pub const KIT: [&str; 3] = [".arrow", ".quiver", ".scabbard"];
 
 /// What follows an item's name in the name of one of its files.
 #[derive(Clone, Copy)]

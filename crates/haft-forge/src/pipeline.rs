@@ -12,8 +12,10 @@ use crate::stages::export::{Exported, Files, export};
 use crate::stages::frame::{Framed, frame};
 use crate::stages::import::Imported;
 use crate::stages::measure::measure;
+use crate::stages::parts::{articulate, fusing_warning};
 use crate::stages::proof::review;
 use crate::stages::recipe::Recipe;
+use crate::stages::scabbard::{self, Blade};
 use crate::stages::{import, proof};
 use crate::{Error, Figures, Report, Spec, Stage};
 
@@ -38,18 +40,24 @@ pub struct Built {
 /// The result is the same bytes on any number of threads.
 pub fn build(spec: &Spec, on_stage: impl Fn(Stage) + Sync) -> Result<Built, Error> {
     spec.validate()?;
-    let Forged { mut item, figures, mut warnings, mut files, mut shared, mut inputs } =
-        forge(spec, &spec.name, &on_stage)?;
+    let Forged { mut item, figures, mut warnings, mut files, mut shared, mut inputs, blade } =
+        forge(spec, &spec.name, None, &on_stage)?;
     let mut kit = BTreeMap::new();
     for part in spec.kit_as_built() {
-        let forged = forge(&part, &spec.name, &on_stage)?;
+        let forged = forge(&part, &spec.name, blade.as_ref(), &on_stage)?;
         warnings.extend(forged.warnings.iter().map(|warning| format!("in its {}, {warning}", part.kind)));
         files.extend(forged.files);
         shared.extend(forged.shared);
         inputs.extend(forged.inputs);
         item.version = item.version.max(forged.item.version);
         kit.insert(part.kind.to_string(), forged.figures);
-        *if part.kind == Kind::Arrow { &mut item.arrow } else { &mut item.quiver } = Some(Box::new(forged.item));
+        let place = match part.kind {
+            Kind::Arrow => &mut item.arrow,
+            Kind::Quiver => &mut item.quiver,
+            _ => &mut item.scabbard,
+        };
+        item.sheath = item.sheath.or(forged.item.sheath);
+        *place = Some(Box::new(forged.item));
     }
     warnings.extend(short_arrow_warning(&item));
     let report = Report { item, figures, kit, warnings };
@@ -64,14 +72,20 @@ struct Forged {
     files: Files,
     shared: Files,
     inputs: Vec<Stamp>,
+    /// What its scabbard must fit, if it has one.
+    blade: Option<Blade>,
 }
 
-/// `folder` is the name of the folder that its files will be in.
-fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result<Forged, Error> {
+/// `folder` is the name of the folder that its files will be in. A scabbard is given the `blade` that goes in it.
+fn forge(spec: &Spec, folder: &str, blade: Option<&Blade>, on_stage: &(dyn Fn(Stage) + Sync)) -> Result<Forged, Error> {
     on_stage(Stage::Import);
-    let imported = import::read(spec)?;
+    let imported = match blade.filter(|_| spec.is_made_to_fit) {
+        Some(blade) => Imported { model: scabbard::made_for(blade), ..Imported::default() },
+        None => import::read(spec)?,
+    };
     let spec = &import::with_artists_sockets(spec, &imported);
-    let Imported { model, low, mut recolours, mut warnings, stamps } = imported;
+    let Imported { mut model, low, mut recolours, mut warnings, stamps } = imported;
+    let articulation = articulate(&mut model, spec)?;
 
     on_stage(Stage::Clean);
     let kept = spec.is_kept().then(|| model.clone());
@@ -79,15 +93,22 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
         recolours.splice(..0, model.variants.iter().map(|variant| (variant.name.clone(), model.wearing(variant))));
     }
     let mut source = import::prepare(model, &spec.source)?;
-    import::check_scale(&source, spec)?;
 
     on_stage(Stage::Measure);
-    let measured = measure(&source, spec);
-    let Framed { mut item, item_from_rivals, profile, ruler, fitting } =
-        frame(&mut source, measured, spec, &mut warnings)?;
+    let Framed { mut item, item_from_rivals, profile, ruler, fitting } = match blade {
+        Some(blade) => scabbard::frame(&mut source, blade, spec, &mut warnings),
+        None => {
+            import::check_scale(&source, spec)?;
+            let measured = measure(&source, spec);
+            frame(&mut source, measured, spec, &mut warnings)?
+        }
+    };
+    articulation.install(&mut item, &source, &fitting);
+    warnings.extend(fusing_warning(&source.model, spec));
+    let blade = spec.has_scabbard().then(|| Blade::of(&item, &source, &fitting, spec)).transpose()?;
     let budget = spec.budget(source.shape.extent());
 
-    let workshop = Workshop { spec, budget, source: &source, fitting: &fitting, on_stage };
+    let workshop = Workshop { spec, budget, source: &source, fitting: &fitting, articulation: &articulation, on_stage };
     let art = match kept {
         Some(model) => workshop.keep(&mut item, model, recolours, &mut warnings)?,
         None => workshop.bake(&mut item, low, recolours, &mut warnings)?,
@@ -122,7 +143,7 @@ fn forge(spec: &Spec, folder: &str, on_stage: &(dyn Fn(Stage) + Sync)) -> Result
         || review::strip(&scene, &item, &item_from_rivals).to_png(),
     );
     files.extend([(Suffix::PROOF.after(&item.name), sheet), (Suffix::REVIEW.after(&item.name), strip)]);
-    Ok(Forged { item, figures, warnings, files, shared, inputs: stamps })
+    Ok(Forged { item, figures, warnings, files, shared, inputs: stamps, blade })
 }
 
 fn short_arrow_warning(item: &Item) -> Option<String> {

@@ -96,7 +96,7 @@ pub struct Report {
     pub item: Item,
     /// Of the item itself.
     pub figures: Figures,
-    /// Of a bow's `arrow` and `quiver`.
+    /// Of its `arrow`, `quiver` and `scabbard`.
     pub kit: BTreeMap<String, Figures>,
     /// What was missing or in doubt.
     pub warnings: Vec<String>,

@@ -41,7 +41,7 @@ pub use crate::image::{Image, ImageFile, linear_from_srgb, srgb_from_linear};
 pub use crate::ktx2::Content;
 pub use crate::loose::MapRole;
 pub use crate::material::{Alpha, Map, Material, SpecularGlossiness, Wrap};
-pub use crate::model::{Bone, Marker, Model, Variant};
+pub use crate::model::{Bone, Marker, Model, Node, Variant};
 pub use crate::part::Part;
 pub use crate::stamp::Stamp;
 use crate::textures::Textures;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec2, Vec3};
+use haft_core::Local;
 
 use crate::error::Fault;
 use crate::gltf::Credit;
-use crate::{Aside, Image, ImageFile, Material, Part, limits};
+use crate::{Aside, Clip, Image, ImageFile, Material, Part, limits};
 
 /// Triangles and their materials, all in one space.
 #[derive(Clone, Debug, Default)]
@@ -26,12 +27,35 @@ pub struct Model {
     pub aside: Vec<Aside>,
     /// The nodes that have no mesh.
     pub markers: Vec<Marker>,
+    /// Every node, by the file's own numbers. A format with no tree has none.
+    pub nodes: Vec<Node>,
+    /// The animations of those nodes.
+    pub clips: Vec<Clip>,
     /// Other ways to dress the same parts.
     pub variants: Vec<Variant>,
     /// Whose work it is.
     pub credit: Credit,
     /// What the file had that a model has no place for, in words such as "morph targets".
     pub unread: Vec<String>,
+}
+
+/// A node of a file's tree, at rest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// What it is called.
+    pub name: String,
+    /// An index into the model's nodes.
+    pub parent: Option<usize>,
+    /// Where it is in that.
+    pub rest: Local,
+}
+
+impl Node {
+    /// A node with the given figures.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Local) -> Self {
+        Self { name: name.into(), parent, rest }
+    }
 }
 
 /// An empty node.
@@ -42,6 +66,8 @@ pub struct Marker {
     pub names: Vec<String>,
     /// Where it is in the model.
     pub model_from_marker: Affine3A,
+    /// An index into the model's nodes.
+    pub node: usize,
 }
 
 /// A change of materials, such as a recolour.
@@ -76,12 +102,14 @@ pub struct Bone {
     pub parent: Option<usize>,
     /// Where it is in the model.
     pub model_from_bone: Affine3A,
+    /// An index into the model's nodes, if it was read from a file.
+    pub node: Option<usize>,
 }
 
 impl Bone {
     /// A bone at `point_in_model`, with the model's axes.
     pub fn new(name: impl Into<String>, parent: Option<usize>, point_in_model: Vec3) -> Self {
-        Self { name: name.into(), parent, model_from_bone: Affine3A::from_translation(point_in_model) }
+        Self { name: name.into(), parent, model_from_bone: Affine3A::from_translation(point_in_model), node: None }
     }
 }
 
@@ -126,9 +154,27 @@ impl Model {
         }
     }
 
+    /// A node, and then its ancestors.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// The bone that a part with no weights is on, or hangs below.
+    pub fn bone_under(&self, part: &Part) -> Option<usize> {
+        let mut lineage = self.lineage(part.node.filter(|_| part.influences.is_empty() && !self.nodes.is_empty())?);
+        lineage.find_map(|node| self.bones.iter().position(|bone| bone.node == Some(node)))
+    }
+
     /// Triangles in all parts.
     pub fn triangle_count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    /// A damaged clip does not stop a build, but is listed as unread.
+    pub(crate) fn take_clips(&mut self, clips: impl Iterator<Item = Result<Clip, Fault>>) {
+        let (sound, damaged): (Vec<_>, Vec<_>) = clips.partition(Result::is_ok);
+        self.clips = sound.into_iter().flatten().filter(|clip| !clip.tracks.is_empty()).collect();
+        self.unread.extend((!damaged.is_empty()).then(|| "damaged animations".to_owned()));
     }
 
     pub(crate) fn validate(&self) -> Result<(), Fault> {

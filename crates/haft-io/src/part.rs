@@ -13,6 +13,8 @@ use crate::error::Fault;
 pub struct Part {
     /// The names of its mesh, its node and that node's ancestors.
     pub names: Vec<String>,
+    /// An index into the model's nodes, where it has any.
+    pub node: Option<usize>,
     /// An index into the model's materials.
     pub material: usize,
     /// Vertex indices, anticlockwise from the front.
@@ -138,13 +140,13 @@ impl Part {
         self.others.iter().map(|other| other.name.as_str())
     }
 
-    /// Its material, and which attributes it has.
+    /// Its node, its material, and which attributes it has.
     fn layout(&self) -> impl PartialEq + '_ {
         let lacks =
             [self.normals.len(), self.tangents.len(), self.colours.len(), self.influences.len()].map(|it| it == 0);
         let lacks_uvs = Vec::from_iter(self.uv_sets.iter().map(Vec::is_empty));
         let others = Vec::from_iter(self.others.iter().map(|other| (&other.name, other.width)));
-        (self.material, lacks, lacks_uvs, others)
+        (self.node, self.material, lacks, lacks_uvs, others)
     }
 
     /// Everything about one vertex.

@@ -25,7 +25,7 @@ struct Source {
     tilt: [f32; 3],
 }
 
-const SOURCES: [Source; 11] = [
+const SOURCES: [Source; 20] = [
     Source { name: "sword", make: weapons::sword, unit: CENTIMETRE, tilt: [62.0, 20.0, -38.0] },
     Source { name: "axe", make: weapons::axe, unit: INCH, tilt: [-70.0, 15.0, 125.0] },
     Source { name: "bow", make: weapons::bow, unit: METRE, tilt: [35.0, -50.0, 48.0] },
@@ -37,9 +37,18 @@ const SOURCES: [Source; 11] = [
     Source { name: "rifle", make: weapons::rifle, unit: CENTIMETRE, tilt: [-40.0, 55.0, 18.0] },
     Source { name: "halberd", make: weapons::halberd, unit: INCH, tilt: [52.0, -18.0, 104.0] },
     Source { name: "shield", make: weapons::shield, unit: MILLIMETRE, tilt: [-72.0, 33.0, -24.0] },
+    Source { name: "handgun", make: weapons::handgun, unit: MILLIMETRE, tilt: [20.0, -35.0, 50.0] },
+    Source { name: "carbine", make: weapons::carbine, unit: CENTIMETRE, tilt: [-25.0, 40.0, 15.0] },
+    Source { name: "scope", make: weapons::scope, unit: MILLIMETRE, tilt: [15.0, 30.0, -10.0] },
+    Source { name: "suppressor", make: weapons::suppressor, unit: MILLIMETRE, tilt: [40.0, -20.0, 25.0] },
+    Source { name: "foregrip", make: weapons::foregrip, unit: MILLIMETRE, tilt: [-30.0, 20.0, 35.0] },
+    Source { name: "flail", make: weapons::flail, unit: INCH, tilt: [35.0, 10.0, -60.0] },
+    Source { name: "torch", make: weapons::torch, unit: METRE, tilt: [-40.0, 25.0, 70.0] },
+    Source { name: "mug", make: weapons::mug, unit: CENTIMETRE, tilt: [20.0, 50.0, -15.0] },
+    Source { name: "lantern", make: weapons::lantern, unit: CENTIMETRE, tilt: [-18.0, 35.0, 22.0] },
 ];
 
-const SPECS: [(&str, &str); 10] = [
+const SPECS: [(&str, &str); 19] = [
     ("haft.toml", include_str!("../specs/haft.toml")),
     ("sword.haft.toml", include_str!("../specs/sword.haft.toml")),
     ("axe.haft.toml", include_str!("../specs/axe.haft.toml")),
@@ -50,23 +59,42 @@ const SPECS: [(&str, &str); 10] = [
     ("rifle.haft.toml", include_str!("../specs/rifle.haft.toml")),
     ("halberd.haft.toml", include_str!("../specs/halberd.haft.toml")),
     ("shield.haft.toml", include_str!("../specs/shield.haft.toml")),
+    ("handgun.haft.toml", include_str!("../specs/handgun.haft.toml")),
+    ("carbine.haft.toml", include_str!("../specs/carbine.haft.toml")),
+    ("scope.haft.toml", include_str!("../specs/scope.haft.toml")),
+    ("suppressor.haft.toml", include_str!("../specs/suppressor.haft.toml")),
+    ("foregrip.haft.toml", include_str!("../specs/foregrip.haft.toml")),
+    ("flail.haft.toml", include_str!("../specs/flail.haft.toml")),
+    ("torch.haft.toml", include_str!("../specs/torch.haft.toml")),
+    ("mug.haft.toml", include_str!("../specs/mug.haft.toml")),
+    ("lantern.haft.toml", include_str!("../specs/lantern.haft.toml")),
 ];
 
-/// Writes a sword, an axe, a bow with its arrow and quiver, a staff, a tome, a pistol, a rifle, a halberd and a
-/// shield, with their specs.
+/// Writes the sample weapons, attachments and props, with their specs.
 ///
 /// Like real sources, the models are dense, lie at odd angles away from the origin, and disagree about units.
 /// The folder is made if it is missing, and files of the same names are replaced. Every call writes the same bytes.
 pub fn write_set(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     SPECS.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
-    SOURCES.par_iter().try_for_each(|source| {
-        let glb = Glb::new(source.name, &source.model());
-        fs::write(folder.join(source.name).with_extension("glb"), glb.into_bytes())
-    })
+    SOURCES
+        .par_iter()
+        .try_for_each(|source| fs::write(folder.join(source.name).with_extension("glb"), source.glb().into_bytes()))
 }
 
 impl Source {
+    /// Each moving part is a node of its own.
+    fn glb(&self) -> Glb {
+        let model = self.model();
+        let mut glb = Glb::unfurnished(&model, |_| None);
+        for parts in model.parts.chunk_by(|a, b| a.names == b.names) {
+            let name = parts[0].names.first().filter(|name| !name.is_empty()).map_or(self.name, String::as_str);
+            let mesh = glb.store_mesh(name, parts);
+            glb.place(name, Some(mesh), None, Affine3A::IDENTITY);
+        }
+        glb
+    }
+
     fn model(&self) -> Model {
         let [x, y, z] = self.tilt.map(f32::to_radians);
         let source_from_drawing = Affine3A::from_scale(Vec3::splat(self.unit.recip()))
@@ -90,7 +118,7 @@ mod tests {
 
             let model = piece.into_model();
             let triangles = model.triangle_count();
-            assert!((80_000..620_000).contains(&triangles), "{name} has {triangles} triangles");
+            assert!((15_000..620_000).contains(&triangles), "{name} has {triangles} triangles");
             assert!(model.parts.iter().flat_map(|part| &part.normals).all(|normal| normal.is_normalized()), "{name}");
 
             let points = || model.parts.iter().flat_map(|part| part.positions.iter().copied());

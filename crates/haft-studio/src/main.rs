@@ -7,6 +7,7 @@ mod editing;
 mod play;
 mod state;
 mod tour;
+mod trial;
 mod ui;
 mod workshop;
 mod world;

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_haft::Placement;
 
 use crate::editing::Workspace;
+use crate::trial::Trial;
 
 #[derive(Resource, Default)]
 pub struct Studio {
@@ -11,6 +12,7 @@ pub struct Studio {
     pub item: usize,
     pub selected: Selected,
     pub holding: Holding,
+    pub trial: Trial,
     /// Degrees to the character's left and up, while it is aiming.
     pub aim: Vec2,
     /// `None` picks one to suit the item.
@@ -92,9 +94,11 @@ impl Studio {
         Self { item, world_field_of_view: 70.0, orbit: Orbit::on(Focus::Body), ..default() }
     }
 
-    /// A dragged place belongs to the item that it was dragged with.
+    /// A dragged place and a trial belong to the item that they were made with.
     pub fn take_up(&mut self, item: usize) {
-        (self.moved, self.item) = (self.moved.filter(|_| item == self.item), item);
+        if item != self.item {
+            (self.item, self.moved, self.trial) = (item, None, Trial::default());
+        }
     }
 
     pub fn choose_item(&mut self, item: usize) {

@@ -6,10 +6,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, save_to_disk};
 use bevy::time::TimeUpdateStrategy;
+use bevy_haft::Armoury;
 
 use crate::editing::Workspace;
 use crate::play::Player;
 use crate::state::{Orbit, Studio};
+use crate::trial::Mount;
 use crate::workshop::Workshop;
 
 /// The clock is the tour's own, so that its pictures are alike on any machine.
@@ -27,10 +29,13 @@ struct Stop {
 }
 
 const STOPS: [Stop; 3] = [
-    Stop { file: "studio_editing.jpg", item: "halberd", first_person: None, button: None },
+    Stop { file: "studio_editing.jpg", item: "carbine", first_person: None, button: None },
     Stop { file: "studio_third_person.jpg", item: "bow", first_person: Some(false), button: Some(MouseButton::Left) },
-    Stop { file: "studio_first_person.jpg", item: "rifle", first_person: Some(true), button: None },
+    Stop { file: "studio_first_person.jpg", item: "carbine", first_person: Some(true), button: None },
 ];
+
+/// Of the sample set. They are mounted on any gun.
+const ATTACHMENTS: [&str; 3] = ["scope", "suppressor", "foregrip"];
 
 #[derive(Resource)]
 struct Tour {
@@ -49,7 +54,7 @@ pub fn add_to(app: &mut App, folder: PathBuf) {
 
 fn advance(
     mut tour: ResMut<Tour>,
-    (mut studio, workspace): (ResMut<Studio>, Res<Workspace>),
+    (mut studio, workspace, armoury): (ResMut<Studio>, Res<Workspace>, Res<Armoury>),
     player: Option<ResMut<Player>>,
     mut smoothings: Query<&mut Msaa, With<Camera3d>>,
     mut buttons: ResMut<ButtonInput<MouseButton>>,
@@ -60,7 +65,9 @@ fn advance(
         exit.write(AppExit::Success);
         return Ok(());
     };
-    studio.item = workspace.entries.iter().position(|entry| entry.name == stop.item).unwrap_or(0);
+    studio.take_up(workspace.entries.iter().position(|entry| entry.name == stop.item).unwrap_or(0));
+    let gun = armoury.get(stop.item).filter(|item| item.kind == haft_core::Kind::Gun);
+    studio.trial.mounts = ATTACHMENTS.iter().filter_map(|name| Mount::usual(armoury.get(name)?, gun?)).collect();
     studio.is_playing = stop.first_person.is_some();
     studio.orbit = Orbit { distance: if studio.is_playing { 2.4 } else { 1.9 }, pan: Vec3::Y * 0.2, ..studio.orbit };
     if let Some((mut player, is_first_person)) = player.zip(stop.first_person) {

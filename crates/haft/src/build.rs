@@ -125,7 +125,7 @@ fn build(spec: &Spec, output: &Output, strict: bool) -> miette::Result<Report> {
         false => (format!("{} to", figures.source_triangles), format!("{} px", figures.texture)),
     };
     eprintln!(
-        "{:<20} {:<7} {:.2} m  {from:>12} {:>6} triangles  {maps:>7}  {:.1} s",
+        "{:<20} {:<10} {:.2} m  {from:>12} {:>6} triangles  {maps:>7}  {:.1} s",
         item.name,
         item.kind,
         item.length(),

@@ -44,6 +44,12 @@ pub struct Arguments {
     /// Write the clip, or every clip, again with the hold in each frame.
     #[arg(long, conflicts_with = "time")]
     bake: bool,
+    /// Mount another item on a socket of the first. It may be given several times.
+    #[arg(long, value_name = "SOCKET=ITEM_FOLDER", value_parser = mount)]
+    mount: Vec<(String, PathBuf)>,
+    /// Do this with the first item, and write it as a new clip.
+    #[arg(long, value_enum, conflicts_with_all = ["bake", "stow", "draw"])]
+    play: Option<Play>,
     /// Print the offsets and gaps as JSON.
     #[arg(long)]
     json: bool,
@@ -62,6 +68,20 @@ enum Stance {
     Auto,
     Always,
     Never,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Play {
+    Fire,
+    Reload,
+    Draw,
+    Stow,
+    PickUp,
+}
+
+fn mount(text: &str) -> Result<(String, PathBuf), String> {
+    let both = text.split_once('=').map(|(socket, folder)| (socket.to_owned(), folder.into()));
+    both.ok_or("give a socket and a folder, such as `--mount top_rail=items/scope`".to_owned())
 }
 
 fn aim(text: &str) -> Result<[f32; 2], String> {
@@ -87,6 +107,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Stance::Always => StanceUse::Always,
         Stance::Never => StanceUse::Never,
     };
+    options.mounts.clone_from(&arguments.mount);
+    options.play = arguments.play.map(|play| match play {
+        Play::Fire => haft_forge::Play::Fire,
+        Play::Reload => haft_forge::Play::Reload,
+        Play::Draw => haft_forge::Play::Draw,
+        Play::Stow => haft_forge::Play::Stow,
+        Play::PickUp => haft_forge::Play::PickUp,
+    });
     let report = Figure::load(&arguments.rig)?.hold(&arguments.items, &options, &arguments.out)?;
     report.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", arguments.rig.display()));
     if arguments.json {

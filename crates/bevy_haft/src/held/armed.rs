@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use bevy::math::Affine3A;
 use bevy::prelude::*;
 use haft_core::{Loadout, Prop, PropId, Rig, Side, Wielder};
 
 use super::armoury::Armoury;
 use super::driven::{DrivenJoint, DrivenProp};
 use super::model::{IsPart, ItemModel, Model};
+use crate::carrying::Extras;
 use crate::derived::Fresh;
 use crate::{Aim, Carrying, Place, StanceUse};
 
@@ -22,6 +24,8 @@ pub struct Armed {
     pub joints: Vec<Entity>,
     /// Whether it has been posed with all that it arrived with.
     pub has_begun: bool,
+    /// Where its model was in the world, in the frame before its last update.
+    pub place_before: Affine3A,
 }
 
 /// What a character needs less often than every frame.
@@ -37,9 +41,13 @@ pub struct Wardrobe {
 #[derive(Component)]
 pub struct Unjointed;
 
+/// On the props of what has just been dropped. They stay for the frame that it takes a game to spawn its own copy.
+#[derive(Component)]
+pub struct Lingering;
+
 impl Armed {
     pub fn new(rig: Arc<Rig>, root: Entity, meshes: Vec<Entity>, joints: Vec<Entity>) -> Self {
-        Self { wielder: Wielder::new(rig), root, meshes, joints, has_begun: false }
+        Self { wielder: Wielder::new(rig), root, meshes, joints, has_begun: false, place_before: default() }
     }
 
     pub fn put_on(self, character: Entity, commands: &mut Commands) {
@@ -70,9 +78,14 @@ impl Wardrobe {
         (action.is_string_held, action.is_casting) = (carrying.string_held, carrying.casting);
         action.worn_depth = carrying.worn_depth;
         (action.aim, action.stance) = (carrying.aim.map(aim_of), stance_of(carrying.stance));
-        let wanted = || carrying.items.iter().map(|item| (item.id(), item.name.as_str(), place_of(item.place)));
-        if !items.iter().map(|item| (item.id, item.name.as_str(), item.place)).eq(wanted()) {
-            *items = wanted().map(|(id, name, place)| haft_core::Carried::new(id, name, place)).collect();
+        items.resize_with(carrying.items.len(), || haft_core::Carried::new(default(), "", haft_core::Place::Stowed));
+        let none = Extras::default();
+        for (copy, item) in items.iter_mut().zip(&carrying.items) {
+            let Extras { mounting, lay_at, controls } = item.extras.as_ref().unwrap_or(&none);
+            (copy.id, copy.place, copy.lay_at) = (item.id(), place_of(item.place), *lay_at);
+            copy.name.clone_from(&item.name);
+            copy.mounting.clone_from(mounting);
+            copy.controls.clone_from(controls);
         }
     }
 }
@@ -105,24 +118,39 @@ pub fn equip(
     mut characters: Query<(Entity, &mut Armed, &mut Wardrobe, Option<Ref<Carrying>>, Has<Unjointed>)>,
     armoury: Res<Armoury>,
     server: Res<AssetServer>,
+    lingering: Query<Entity, With<Lingering>>,
     mut commands: Commands,
 ) {
+    lingering.iter().for_each(|prop| commands.entity(prop).try_despawn());
     for (character, mut armed, mut wardrobe, carrying, is_unjointed) in &mut characters {
         let carrying = carrying.filter(|_| !is_unjointed);
         if carrying.as_ref().is_some_and(|it| !(it.is_changed() || armed.is_added() || armoury.is_changed())) {
             continue;
         }
         wardrobe.copy(carrying.as_deref().unwrap_or(&Carrying::default()));
-        if armed.wielder.equip(&wardrobe.loadout, &armoury.library) {
+        let has_other_props = armed.wielder.equip(&wardrobe.loadout, &armoury.library);
+        if has_other_props {
             let update = armed.wielder.latest();
-            let gone = wardrobe.props.extract_if(.., |(id, _)| update.prop(*id).is_none());
-            gone.for_each(|(_, entity)| commands.entity(entity).try_despawn());
+            let is_dropping = update.dropped().next().is_some();
+            for (_, entity) in wardrobe.props.extract_if(.., |(id, _)| update.prop(*id).is_none()) {
+                match is_dropping {
+                    true => _ = commands.entity(entity).try_insert(Lingering),
+                    false => commands.entity(entity).try_despawn(),
+                }
+            }
             for prop in update.props() {
                 if wardrobe.entity(prop.id).is_none() {
                     let driven = (DrivenProp::new(character, prop.id), Visibility::Hidden, Fresh, ChildOf(armed.root));
                     wardrobe.props.push((prop.id, show(prop, commands.spawn(driven), &armoury, &server)));
                 }
             }
+        }
+        for prop in armed.wielder.latest().props().iter().filter(|_| has_other_props) {
+            let Some(entity) = wardrobe.entity(prop.id) else { continue };
+            match prop.is_sight_replaced {
+                true => commands.entity(entity).try_insert(crate::SightReplaced),
+                false => commands.entity(entity).try_remove::<crate::SightReplaced>(),
+            };
         }
         if is_unjointed || (carrying.is_none() && armed.wielder.is_idle()) {
             armed.take_off(character, &mut commands);

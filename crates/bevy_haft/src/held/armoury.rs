@@ -39,7 +39,7 @@ impl Armoury {
         self.is_loaded
     }
 
-    /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`.
+    /// The item of that name. Kit is `NAME.arrow`, `NAME.quiver` or `NAME.scabbard`.
     pub fn get(&self, name: &str) -> Option<&Item> {
         Some(&self.library.get(name)?.item)
     }
@@ -106,6 +106,7 @@ pub fn attend(armoury: Res<Armoury>) {
         AsyncComputeTaskPool::get().spawn(async move { work.run() }).detach();
     }
     armoury.library.take_strains().iter().for_each(|strain| warn!("{strain}"));
+    armoury.library.take_faults().iter().for_each(|fault| error!("{fault}"));
     // While a catalogue is on its way, a name may yet turn up.
     for unknown in armoury.is_loaded.then(|| armoury.library.take_unknown()).into_iter().flatten() {
         match unknown.sources.is_empty() {

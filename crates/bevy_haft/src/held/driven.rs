@@ -15,7 +15,7 @@ pub fn local_of(transform: &Transform) -> Local {
 }
 
 #[inline]
-fn transform_of(Local { translation, rotation, scale }: Local) -> Transform {
+pub fn transform_of(Local { translation, rotation, scale }: Local) -> Transform {
     Transform { translation, rotation, scale }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use haft_core::{ItemId, Prop, Rig, Side, Update};
+use haft_core::{ItemId, Prop, Rig, Side, Sweep, Update};
 
 use super::ItemModel;
 use super::armed::{Armed, Unjointed, Wardrobe};
@@ -54,6 +54,12 @@ impl Gear<'_, '_> {
     pub fn socket_by_id(&self, character: Entity, item: ItemId, socket: &str) -> Option<GlobalTransform> {
         let (prop, prop_from_socket) = self.update(character)?.socket(item, socket)?;
         Some((self.place(character, prop)?.affine() * prop_from_socket).into())
+    }
+
+    /// What an item's blade or head passed through between the last two frames, for a game's own hits and trails.
+    pub fn sweep(&self, character: Entity, item: ItemId) -> Option<Sweep<'_>> {
+        let armed = self.armed(character)?;
+        armed.wielder.latest().sweep(item, [armed.place_before, self.places.get(armed.root).ok()?.affine()])
     }
 
     /// The hand that a spell leaves from, and the middle of its palm, with +Z out of it. It is the hand with no item of

@@ -16,7 +16,7 @@ use crate::derived::Fresh;
 
 /// Shows the catalogue's item of this name, with its grip at the entity's origin: a pickup, say, or an arrow in flight.
 ///
-/// Carried items are shown the same way. Meshes load with the first entity that shows them and leave with the last.
+/// `NAME/PART` shows one part of it, such as a spent magazine, with its pivot at the origin. Carried items are shown the same way. Meshes load with the first entity that shows them and leave with the last.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Transform, Visibility)]
@@ -54,8 +54,9 @@ impl Model {
 
     /// Spawns its bones and its sight. A prop's bones are driven as it is.
     fn furnish(&mut self, entity: Entity, prop: Option<&DrivenProp>, commands: &mut Commands) {
-        let child = |name: &'static str, at| (Name::new(name), Transform::from_translation(at), Fresh, ChildOf(entity));
-        for (index, name) in self.item.bones().iter().enumerate() {
+        let child =
+            |name: &str, at| (Name::new(name.to_owned()), Transform::from_translation(at), Fresh, ChildOf(entity));
+        for (index, name) in self.item.bones().into_iter().enumerate() {
             let mut bone = commands.spawn(child(name, Vec3::ZERO));
             prop.into_iter().for_each(|prop| _ = bone.insert(DrivenBone::new(prop, index)));
             self.bones.push(bone.id());
@@ -109,23 +110,28 @@ pub fn resolve(
     mut commands: Commands,
 ) {
     let wanted = if armoury.is_changed() { Vec::from_iter(all) } else { Vec::from_iter(changed) };
-    let wanted = wanted.into_iter().map(|(entity, name)| (entity, armoury.library.look_up(&name.0)));
+    let wanted = wanted.into_iter().map(|(entity, name)| (entity, armoury.library.look_up_part(&name.0)));
     for (entity, entry) in wanted.chain(left.iter().map(|entity| (entity, None))) {
         if let Ok(old) = models.get(entity) {
-            if entry.is_some_and(|entry| Arc::ptr_eq(&entry.item, &old.item)) {
+            if entry.is_some_and(|(entry, part)| Arc::ptr_eq(&entry.item, &old.item) && part == old.part) {
                 continue;
             }
             old.despawn_children(&mut commands);
         }
-        let Some(entry) = entry else {
+        let Some((entry, shown)) = entry else {
             commands.entity(entity).remove::<Model>();
             continue;
         };
-        let (mut model, prop) = (Model::new(entry, None, &armoury, &server), props.get(entity).ok());
-        model.furnish(entity, prop, &mut commands);
+        let (mut model, prop) = (Model::new(entry, shown, &armoury, &server), props.get(entity).ok());
+        if shown.is_none() {
+            model.furnish(entity, prop, &mut commands);
+        }
         // A carried item's parts are props of their own.
-        for (index, part) in entry.item.parts.iter().enumerate().filter(|_| prop.is_none()) {
-            let place = (Name::new(part.name.clone()), Transform::from_translation(part.pivot), ChildOf(entity));
+        let (item, origin) = (&entry.item, shown.map_or(Vec3::ZERO, |part| entry.item.parts[part].pivot));
+        let is_below = |index: usize| prop.is_none() && Some(index) != shown && item.is_within(Some(index), shown);
+        for (index, part) in item.parts.iter().enumerate().filter(|&(index, _)| is_below(index)) {
+            let place =
+                (Name::new(part.name.clone()), Transform::from_translation(part.pivot - origin), ChildOf(entity));
             let looks = Model::new(entry, Some(index), &armoury, &server);
             model.others.push(commands.spawn((place, looks, IsPart, Fresh)).id());
         }

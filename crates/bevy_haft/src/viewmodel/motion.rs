@@ -10,8 +10,8 @@ use haft_core::viewmodel::{Motion, Sight, ViewmodelPose};
 use serde::{Deserialize, Serialize};
 
 use super::Viewmodel;
-use crate::SIGHT;
 use crate::files::{DataFile, explain};
+use crate::{SIGHT, SightReplaced};
 
 /// Aims, bobs, sways and recoils a [`Viewmodel`]. Put it on the root, as a child of the camera.
 ///
@@ -107,6 +107,7 @@ pub struct Hierarchy<'w, 's> {
     parents: Query<'w, 's, &'static ChildOf>,
     children: Query<'w, 's, &'static Children>,
     parts: Query<'w, 's, (Option<&'static Name>, Option<&'static Aabb>, Has<SkinnedMesh>)>,
+    outsighted: Query<'w, 's, (), With<SightReplaced>>,
     visibilities: Query<'w, 's, &'static Visibility>,
 }
 
@@ -127,7 +128,8 @@ impl Hierarchy<'_, '_> {
         let (mut low, mut high, mut has_arms) = (Vec3::MAX, Vec3::MIN, false);
         for entity in self.children.iter_descendants(root).chain([root]) {
             let (name, bounds, is_skinned) = self.parts.get(entity).ok()?;
-            let is_sight = name.is_some_and(|name| name.as_str() == SIGHT);
+            let is_replaced = || self.parents.get(entity).is_ok_and(|above| self.outsighted.contains(above.parent()));
+            let is_sight = name.is_some_and(|name| name.as_str() == SIGHT) && !is_replaced();
             let is_hidden =
                 || self.visibilities.iter_many(self.lineage(entity, Some(root))).any(|it| it == Visibility::Hidden);
             if !(is_sight || bounds.is_some()) || is_hidden() {

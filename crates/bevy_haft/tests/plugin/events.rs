@@ -7,7 +7,15 @@ use crate::game::Game;
 use crate::holding::drawn;
 
 #[derive(Resource, Default)]
-struct Heard(Vec<GearEvent>);
+pub struct Heard(pub Vec<GearEvent>);
+
+pub fn listening() -> Game {
+    let mut game = Game::new();
+    let listen =
+        |mut events: MessageReader<GearEvent>, mut heard: ResMut<Heard>| heard.0.extend(events.read().cloned());
+    game.init_resource::<Heard>().add_systems(Update, listen);
+    game
+}
 
 #[test]
 fn one_of_two_swords_goes_and_the_other_keeps_its_entity() {
@@ -37,10 +45,7 @@ fn state_that_was_saved_with_no_ids_still_shows_every_item() {
 
 #[test]
 fn a_game_hears_of_drawing_nocking_loosing_and_stowing() {
-    let mut game = Game::new();
-    let listen =
-        |mut events: MessageReader<GearEvent>, mut heard: ResMut<Heard>| heard.0.extend(events.read().cloned());
-    game.init_resource::<Heard>().add_systems(Update, listen);
+    let mut game = listening();
     let archer = game.character("human.glb", Carrying::default().with("bow", Place::Stowed));
     for (place, is_string_held) in
         [(Place::Drawn, false), (Place::Drawn, true), (Place::Drawn, false), (Place::Stowed, false)]

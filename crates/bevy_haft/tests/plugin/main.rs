@@ -4,6 +4,7 @@ mod agreement;
 mod aiming;
 mod archery;
 mod events;
+mod fighting;
 mod game;
 mod holding;
 mod kept;

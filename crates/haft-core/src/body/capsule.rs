@@ -45,6 +45,11 @@ impl Capsule {
         Self { ends: self.ends.map(|end| new_from_old.point(end)), radii }
     }
 
+    /// From end to end.
+    pub fn length(&self) -> f32 {
+        self.span().length()
+    }
+
     /// With a share of its length taken off its second end.
     pub fn without_end(&self, share: f32) -> Self {
         let (end, radius) = self.ball_at(1.0 - share);

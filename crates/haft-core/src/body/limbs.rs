@@ -23,6 +23,7 @@ const ALONG_FOREARM: Range<f32> = 0.2..0.95;
 pub struct Leg {
     pub thigh: usize,
     pub knee: usize,
+    pub ankle: Option<usize>,
     /// A foot is often not below its knee at all, but driven from the root.
     pub ankle_in_model: Vec3,
 }
@@ -62,10 +63,14 @@ impl Limbs {
         Self { spine, neck, head, legs, ..of_arms }
     }
 
+    pub fn ankles(&self) -> impl Iterator<Item = usize> + use<> {
+        self.legs.into_iter().filter_map(|leg| leg?.ankle)
+    }
+
     /// Every one of them.
     pub fn joints(&self) -> impl Iterator<Item = usize> {
         let sided = self.collarbones.into_iter().chain(self.twists).flatten();
-        let legs = self.legs.into_iter().flatten().flat_map(|leg| [leg.thigh, leg.knee]);
+        let legs = self.legs.into_iter().flatten().flat_map(|leg| [leg.thigh, leg.knee]).chain(self.ankles());
         self.spine.iter().copied().chain(self.neck).chain(self.head).chain(sided).chain(legs)
     }
 }
@@ -140,8 +145,11 @@ impl<'a> Vertices<'a> {
         let thigh =
             tree.lineage(knee).skip(1).take_while(|&it| is_of_leg(it) && is_out(it)).last().or(owner_of(THIGH))?;
         let below = tree.joints().filter(|&joint| joint != knee && tree.is_within(joint, knee));
-        let ankle = cheapest(below, |&joint| (in_body(joint).y / soles - ANKLE).abs()).map(in_body);
-        let ankle = ankle.filter(|at| at.y / soles > SHIN.end).unwrap_or(in_body(knee).with_y(ANKLE * soles));
-        (thigh != knee).then(|| Leg { thigh, knee, ankle_in_model: torso.model_from_body.transform_point3(ankle) })
+        let is_of_foot = |joint: &usize| *joint != knee && in_body(*joint).y / soles > SHIN.end;
+        let foot = cheapest(below, |&joint| (in_body(joint).y / soles - ANKLE).abs()).filter(is_of_foot);
+        let ankle = foot.and_then(|foot| tree.lineage(foot).take_while(is_of_foot).last());
+        let ankle_in_body = foot.map_or(in_body(knee).with_y(ANKLE * soles), in_body);
+        let ankle_in_model = torso.model_from_body.transform_point3(ankle_in_body);
+        (thigh != knee).then_some(Leg { thigh, knee, ankle, ankle_in_model })
     }
 }

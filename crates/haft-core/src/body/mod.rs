@@ -49,6 +49,8 @@ pub(crate) struct Body {
     pub twists: [Option<Link>; 2],
     /// For each side, the thigh and the shin.
     pub legs: [Option<[Limb; 2]>; 2],
+    /// For each side, where a foot hangs from its shin.
+    pub ankles: [Option<Link>; 2],
     /// For each side, the upper arm and the forearm.
     pub arms: [Option<[Limb; 2]>; 2],
     /// What a held item must be kept out of: the thighs and shins, and then roughly the head and the trunk.
@@ -109,6 +111,7 @@ impl Body {
             collarbones: limbs.collarbones.map(|joint| joint.map(link)),
             twists: limbs.twists.map(|joint| joint.map(link)),
             legs,
+            ankles: limbs.legs.map(|leg| leg?.ankle.map(link)),
             arms,
             trunk: Girth::round(&flesh.trunk),
             head: Girth::round(&flesh.head),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::{Burden, Fit, Outfit, arms_alone};
+use super::{Burden, Fit, Outfit, Wish, arms_alone};
 use crate::pose::{Posture, Similarity};
 use crate::{Action, BowPose, Grasp, Item, ItemId, Local, Place, Rig, Side, Stowed};
 
@@ -60,7 +60,8 @@ impl Carrier {
         outfit.find_homes();
         // With ids that are all new, items are known by their names.
         self.last_id = self.last_id.next([]);
-        let wishes = Vec::from_iter(items.iter().map(|&(_, place)| (self.last_id, place)));
+        let wish = |&(_, place): &_| Wish { id: self.last_id, place, lay_at: None, is_same_item: false };
+        let wishes = Vec::from_iter(items.iter().map(wish));
         let before = Vec::from_iter(self.burden.loads.iter().map(|load| load.serial).zip(self.placed.drain(..)));
         self.burden.carry(&self.rig, Arc::new(outfit), &wishes);
         self.burden.take_up_outfit();

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use super::handling::Handling;
 use super::outfit::Wardrobe;
-use super::pieces::Piece;
 use crate::stance::Stances;
 use crate::{Item, Rig, Side};
 
@@ -17,7 +16,6 @@ pub struct Fit {
     stances: Option<Arc<Stances>>,
     /// By the hand on the main grip.
     handlings: [OnceLock<Option<Handling>>; 2],
-    pub(crate) pieces: Vec<Piece>,
     /// The homes found for lists of items that begin with this one.
     pub(super) wardrobe: Wardrobe,
 }
@@ -26,7 +24,7 @@ impl Fit {
     /// Solves nothing yet.
     pub fn new(rig: Arc<Rig>, item: Arc<Item>) -> Self {
         let (handlings, wardrobe) = Default::default();
-        Self { rig, pieces: Piece::all_of(&item), item, stances: None, handlings, wardrobe }
+        Self { rig, item, stances: None, handlings, wardrobe }
     }
 
     pub(crate) fn with_stances(self, stances: Arc<Stances>) -> Self {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
+use super::gun::{Feed, ReloadPlan, TRIGGER_STEPS};
 use crate::item::habits::Manner;
 use crate::pose::{Mount, Posture, Similarity};
 use crate::skeleton::cheapest;
-use crate::stance::{Outline, Problem, Solution, Solved, Stances};
-use crate::{Archery, Grasp, Hold, Item, Occasion, Rig, Side, Strain, Style};
+use crate::stance::{Outline, Pouch, Problem, Solution, Solved, Stances};
+use crate::{Archery, Grasp, Hold, Item, Occasion, PartJoint, PartRole, Rig, Side, Strain, Style};
 
 /// Radians round a grip and metres along it. A hand that the search moves by less keeps the grasp that it has.
 const BARELY_ROLLED: f32 = 0.05;
@@ -40,6 +41,11 @@ pub struct Handling {
     pub outline: Outline,
     pub carried_outline: Outline,
     pub strains: Vec<Strain>,
+    /// The main grasp with its finger at each of the [`TRIGGER_STEPS`]. Empty where there is no trigger.
+    pub trigger_grasps: Vec<Arc<Grasp>>,
+    /// In the item frame: the whole travel of a pump, which the other hand rides.
+    pub pump: Vec3A,
+    pub reload: Option<Box<ReloadPlan>>,
 }
 
 impl Handling {
@@ -70,7 +76,10 @@ struct Solver<'a> {
 impl Solver<'_> {
     /// Also gives the cost of its stances.
     fn handling(&self, way: &Hold) -> Option<(Handling, f32)> {
-        let main = self.close(self.side, way)?;
+        let (grasp, trigger_grasps) = self.rig.hand_on(self.side)?.grasp_gun(way, self.rig.item_scale(), TRIGGER_STEPS);
+        let main = Held { mount: Mount::new(self.rig, grasp.item()), grasp: Arc::new(grasp) };
+        // With no stances there are no controls either, so the finger stays on the trigger.
+        let trigger_grasps = trigger_grasps.into_iter().filter(|_| self.stances.is_some()).map(Arc::new).collect();
         let other = self.other_hand(&main);
         let carried = if self.rig.torso.is_some() { Occasion::Carried } else { Occasion::InView };
         let occasions = [carried, Occasion::Readied, Occasion::Aimed];
@@ -88,7 +97,14 @@ impl Solver<'_> {
         let levelling = (self.item.kind.habits().manner == Manner::Levelled).then(|| main.grasp.levelling());
         let muzzle = self.item.sockets.get("muzzle").copied().or(self.item.bow.map(|bow| bow.nocking_point));
         let bore = muzzle.unwrap_or_default().with_z(0.0).into();
+        let pump = match self.item.part_for(PartRole::Pump) {
+            Some((_, PartJoint::Slides(travel))) => travel.into(),
+            _ => Vec3A::ZERO,
+        };
         let handling = Handling {
+            reload: levelling.and_then(|_| self.reload(&main)).map(Box::new),
+            trigger_grasps,
+            pump,
             style,
             main,
             other,
@@ -122,6 +138,19 @@ impl Solver<'_> {
             }
             _ => Some(usual),
         }
+    }
+
+    fn reload(&self, main: &Held) -> Option<ReloadPlan> {
+        let (stances, feed) = (self.stances?, Feed::of(self.item));
+        let held = self.close(self.side.other(), &Hold::fist(feed.grip.clone()))?;
+        let occasion = if self.rig.torso.is_some() { Occasion::Reloading } else { Occasion::ReloadingInView };
+        let fed = Item { grips: vec![self.item.grips[0].clone(), feed.grip.clone()], ..self.item.clone() };
+        let stance = stances.get(self.style, occasion).and_then(|stance| {
+            let problem = Problem::new(self.rig, &fed, &self.outline, stance, self.side, main.mount.joint_from_item)?;
+            let solved = problem.with_second_hand(held.mount.joint_from_item, false).solve(true).solved;
+            Some((solved, Pouch::find(self.rig, self.side.other(), &solved, feed.grip.point)?))
+        });
+        Some(ReloadPlan { feed, held, stance })
     }
 
     fn close(&self, side: Side, hold: &Hold) -> Option<Held> {

@@ -34,6 +34,12 @@ impl Fingers {
     #[inline]
     pub fn ease(&mut self, wanted: Option<&Arc<Grasp>>, step: f32) {
         let is_wanted = |grasp: &Arc<Grasp>| wanted.is_some_and(|wanted| Arc::ptr_eq(grasp, wanted));
+        // A trigger finger moves by steps, with no blend that would let the clip's fingers through.
+        for (grasp, _) in self.0.iter_mut().flatten() {
+            if let Some(step) = wanted.filter(|wanted| !is_wanted(grasp) && wanted.is_step_of(grasp)) {
+                *grasp = step.clone();
+            }
+        }
         if let Some(new) = wanted.filter(|_| !self.0.iter().flatten().any(|(grasp, _)| is_wanted(grasp))) {
             let free = self.0.iter().position(Option::is_none).unwrap_or_else(|| {
                 self.0.rotate_left(1);

@@ -74,6 +74,10 @@ pub struct Layer {
 }
 
 impl Layer {
+    pub fn new(solved: Solved, model_from_body: Similarity, weight: f32) -> Self {
+        Self { solved, frame: model_from_body, weight }
+    }
+
     /// Puts one of its arms on the body, with the wrist at a place in the model's space.
     #[inline]
     pub fn take(&self, posture: &mut Posture, pose: &ArmPose, arm: &Arm, wrist: Similarity, weight: f32) {
@@ -81,7 +85,7 @@ impl Layer {
     }
 
     #[inline]
-    fn with_main_arm(self, posture: &mut Posture, arm: &Arm) -> Self {
+    pub fn with_main_arm(self, posture: &mut Posture, arm: &Arm) -> Self {
         let Solved { body_from_item, main_arm, .. } = &self.solved;
         self.take(posture, main_arm, arm, self.frame * *body_from_item * main_arm.item_from_wrist, 1.0);
         self

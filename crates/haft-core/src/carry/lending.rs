@@ -22,6 +22,7 @@ pub struct Lending {
 
 impl Lending {
     /// Brings an arm to or from the second grip of an item that is in its place, following the item's stances.
+    /// `pumped` is the travel of any pump.
     #[inline]
     pub fn update(
         &mut self,
@@ -29,11 +30,12 @@ impl Lending {
         arm: &Arm,
         handling: &Handling,
         layers: &[Option<Layer>; 2],
-        is_offered: bool,
+        (is_offered, pumped): (bool, f32),
         seconds: f32,
     ) {
         let Some(second) = &handling.other else { return };
-        let model_from_item = posture.on(&handling.main.mount);
+        let mut model_from_item = posture.on(&handling.main.mount);
+        model_from_item.translation = model_from_item.point(handling.pump * pumped);
         let poses = layers.iter().flatten().filter_map(|layer| Some((layer.solved.other_arm.as_ref()?, layer.weight)));
         let in_grip = second.mount.joint_from_item.inverse();
         let wrist = model_from_item

@@ -4,14 +4,17 @@ use std::sync::Arc;
 
 use super::drawing::{Drawing, Shot};
 use super::fit::Fit;
+use super::gun::Gunplay;
 use super::holding::Holding;
 use super::lending::Lending;
 use super::outfit::{Homes, Outfit};
 use super::passage::Passage;
+use super::pickup::Pickup;
 use super::steadier::Steadier;
 use crate::easing::Eased;
 use crate::item::habits::Manner;
 use crate::pose::{Posture, Similarity};
+use crate::stance::Stage;
 use crate::{BowPose, Grasp, ItemId, Side, Stowed};
 
 /// Where a load is this frame, in the model's space.
@@ -20,6 +23,7 @@ pub struct Whereabouts {
     /// `None` while it is stowed on a rig with no body, or with no free slot.
     pub item: Option<Similarity>,
     pub quiver: Option<Similarity>,
+    pub scabbard: Option<Similarity>,
     /// Where a shot would leave from, while the string is held.
     pub arrow: Option<Similarity>,
     /// One of the quiver's arrows, on its way to the string.
@@ -41,6 +45,10 @@ pub struct Load {
     pub(super) practice: Practice,
     /// The homes that it is leaving, since another item came or went, and how far it has got.
     pub(super) moving: Option<Box<(Homes, Eased)>>,
+    /// Until a hand has brought it from where it lay.
+    pub(super) pickup: Option<Box<Pickup>>,
+    /// Its fit's, kept here as every frame asks.
+    has_scabbard: bool,
 }
 
 /// A load and one hand.
@@ -61,6 +69,7 @@ pub(super) enum Practice {
     Steadied(Box<Steadier>),
     /// Empty until the bow is first in a hand.
     Strung(Box<Option<Drawing>>),
+    Loaded(Box<Gunplay>),
 }
 
 impl Practice {
@@ -68,7 +77,8 @@ impl Practice {
         match fit.item().kind.habits().manner {
             _ if fit.item().bow.is_some() => Self::Strung(Box::default()),
             Manner::Steadied => Self::Steadied(Box::default()),
-            Manner::Levelled | Manner::Swung => Self::Nothing,
+            Manner::Levelled => Self::Loaded(Gunplay::new(fit.item()).into()),
+            Manner::Swung => Self::Nothing,
         }
     }
 
@@ -76,6 +86,7 @@ impl Practice {
     pub fn rest(&mut self) {
         match self {
             Self::Nothing => {}
+            Self::Loaded(gun) => gun.advance(false, f32::INFINITY),
             Self::Steadied(steadier) => **steadier = Steadier::default(),
             Self::Strung(drawing) => drawing.iter_mut().for_each(Drawing::put_away),
         }
@@ -104,7 +115,33 @@ impl Load {
             in_hands: Side::BOTH.map(|side| InHand { passage: Passage::at(hand == Some(side)), ..InHand::default() }),
             practice: Practice::of(&outfit.fits[index]),
             moving: None,
+            pickup: None,
+            has_scabbard: outfit.fits[index].item().scabbard.is_some(),
         }
+    }
+
+    /// Has it start from where it lies instead.
+    pub(super) fn lying(self, pickup: Pickup) -> Self {
+        Self { pickup: Some(pickup.into()), in_hands: Default::default(), ..self }
+    }
+
+    #[inline]
+    pub fn gun(&self) -> Option<&Gunplay> {
+        if let Practice::Loaded(gun) = &self.practice { Some(gun) } else { None }
+    }
+
+    #[inline]
+    pub fn gun_mut(&mut self) -> Option<&mut Gunplay> {
+        if let Practice::Loaded(gun) = &mut self.practice { Some(gun) } else { None }
+    }
+
+    pub fn is_being_picked_up(&self) -> bool {
+        self.pickup.is_some()
+    }
+
+    /// How far it is in a hand, from 0 to 1.
+    pub fn held(&self) -> f32 {
+        self.in_hands.iter().map(|it| it.passage.brought()).sum::<f32>().min(1.0)
     }
 
     #[inline]
@@ -140,7 +177,13 @@ impl Load {
     #[inline]
     pub(super) fn grasp(&self, side: Side) -> Option<&Arc<Grasp>> {
         if self.in_hands[side as usize].passage.is_gripping(self.hand == Some(side)) && self.is_ready() {
-            return Some(&self.fit().handling(side)?.main.grasp);
+            let handling = self.fit().handling(side)?;
+            let on_trigger = self.gun().and_then(|gun| handling.trigger_grasps.get(gun.firing.finger_step()));
+            return on_trigger.or(Some(&handling.main.grasp));
+        }
+        if let Some(is_closed) = self.gun().and_then(|gun| gun.reloading.fingers()) {
+            let plan = self.fit().handling(side.other()).filter(|_| is_closed && self.hand == Some(side.other()))?;
+            return Some(&plan.reload.as_ref()?.held.grasp);
         }
         let is_on_string = self.practice.drawing().is_some_and(|it| it.bow_side != side && it.is_hooked());
         let handling =
@@ -148,20 +191,23 @@ impl Load {
         Some(&handling.other.as_ref()?.grasp)
     }
 
-    /// An item that was rebuilt starts afresh, and waits for its new fit.
-    pub(super) fn refit(&mut self, outfit: &Arc<Outfit>, index: usize) {
-        if !Arc::ptr_eq(self.fit(), &outfit.fits[index]) {
+    /// An item that was rebuilt starts afresh, and waits for its new fit. One whose attachments changed goes on with its
+    /// old fit until then.
+    pub(super) fn refit(&mut self, outfit: &Arc<Outfit>, index: usize, is_same_item: bool) {
+        if !(Arc::ptr_eq(self.fit(), &outfit.fits[index]) || is_same_item) {
             *self = Self::new(self.serial, outfit, index, self.hand);
         }
     }
 
-    /// `outfit` is solved, and has the same fit at `index`.
-    pub(super) fn move_into(&mut self, outfit: &Arc<Outfit>, index: usize) {
+    /// `outfit` is solved, and has the same item at `index`. Returns whether a hand must now hold that in another way.
+    pub(super) fn move_into(&mut self, outfit: &Arc<Outfit>, index: usize) -> bool {
         let before = self.homes().copied();
+        let is_refitted = before.is_some() && self.hand.is_some() && !Arc::ptr_eq(self.fit(), &outfit.fits[index]);
         (self.outfit, self.index) = (outfit.clone(), index);
         if let Some(before) = before.filter(|before| Some(before) != self.homes()) {
             self.moving = Some(Box::new((before, Eased::at(false))));
         }
+        is_refitted
     }
 
     /// How a bow is bent, if it is or has been in a hand.
@@ -191,11 +237,16 @@ impl Load {
     /// Ask once every arm is where it will be.
     #[inline]
     pub fn whereabouts(&self, posture: &mut Posture, worn_depth: f32) -> Whereabouts {
-        let Some(homes) = self.homes() else { return Whereabouts::default() };
-        let weights =
+        let lying = self.pickup.as_ref().map(|pickup| pickup.model_from_item);
+        let Some(homes) = self.homes() else { return Whereabouts { item: lying, ..Whereabouts::default() } };
+        let mut weights =
             self.in_hands.each_ref().map(|it| if it.wrist_from_item.is_some() { 1.0 } else { it.passage.brought() });
+        let needs_home = weights[0] + weights[1] < 1.0 || self.has_scabbard;
+        let home = needs_home.then(|| self.at_home(posture, |homes| &homes.item, worn_depth)).flatten();
+        let scabbard = home.filter(|_| self.has_scabbard).map(|home| self.scabbard_from(home));
+        let mut item = lying.or_else(|| Some(self.unsheathed(home?, &mut weights)));
         let on_body_weight = 1.0 - weights[0] - weights[1];
-        let mut item = (on_body_weight > 0.0).then(|| self.at_home(posture, |homes| &homes.item, worn_depth)).flatten();
+        item = item.filter(|_| on_body_weight > 0.0);
         let mut so_far = if item.is_some() { on_body_weight } else { 0.0 };
         for (side, weight) in Side::BOTH.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
             let Some(mount) = self.fit().handling(side).map(|handling| &handling.main.mount) else { continue };
@@ -212,6 +263,28 @@ impl Load {
             Some(posture.place(arm.links[2]).unscaled() * wrist_from_arrow)
         });
         let arrow = drawing.zip(item).map(|(drawing, bow)| bow * drawing.bow_from_arrow);
-        Whereabouts { item, quiver: self.at_home(posture, |homes| &homes.quiver, worn_depth), arrow, fetched }
+        let quiver = self.at_home(posture, |homes| &homes.quiver, worn_depth);
+        Whereabouts { item, quiver, scabbard, arrow, fetched }
+    }
+
+    /// It gives way to a hand that is drawing from it.
+    #[inline]
+    fn scabbard_from(&self, home: Similarity) -> Similarity {
+        let given = Side::BOTH.into_iter().find_map(|side| {
+            let stage = self.in_hands[side as usize].passage.stage().filter(|_| self.pickup.is_none())?;
+            Some(self.outfit.routes(self.index, side)?.item.as_ref()?.scabbard_at(stage))
+        });
+        given.map_or(home, |home_from_scabbard| home * home_from_scabbard)
+    }
+
+    /// An item that passes to a hand with no reach still leaves by the mouth first, so its hands' `weights` wait.
+    #[inline]
+    fn unsheathed(&self, home: Similarity, weights: &mut [f32; 2]) -> Similarity {
+        let brought = weights[0] + weights[1];
+        let is_passing = self.has_scabbard && brought > 0.0 && brought < 1.0;
+        let Some(sheath) = is_passing.then(|| self.fit().item().sheath).flatten() else { return home };
+        let [out, onwards] = Stage::Laden(brought).unsheathed();
+        *weights = weights.map(|weight| weight * onwards / brought);
+        home * sheath.drawn(out)
     }
 }

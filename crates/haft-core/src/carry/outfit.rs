@@ -1,7 +1,10 @@
 //! A list of items on one rig, and the place of each on the body.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
+
+use glam::Affine3A;
 
 use super::Fit;
 use crate::body::Limb;
@@ -52,6 +55,11 @@ impl Outfit {
         Some(&self.routes.get()?[fit][side as usize])
     }
 
+    /// Whether its rig can reach for anything.
+    pub fn has_arms(&self) -> bool {
+        self.rig.body.is_some()
+    }
+
     /// The room that its quivers take up.
     #[inline]
     pub fn quivers(&self) -> &[Limb] {
@@ -92,7 +100,7 @@ impl Outfit {
         let item = homes.item.and_then(|home| {
             let errand =
                 Errand::new(rig, side, &handling.outline, self.at_rest(home), handling.main.mount.joint_from_item)?;
-            Some(errand.ending_in(handling.carried.as_ref(), true).solve())
+            Some(errand.ending_in(handling.carried.as_ref(), true).solve(fit.item().sheath))
         });
         let arrow = homes.quiver.and_then(|home| {
             let quiver_from_arrow = Similarity::from_affine(fit.item().arrows_in_quiver().next()?);
@@ -100,7 +108,7 @@ impl Outfit {
                 (Outline::of(fit.item().arrow.as_ref()?), handling.other.as_ref()?.mount.joint_from_item);
             let errand = Errand::new(rig, side.other(), &outline, self.at_rest(home) * quiver_from_arrow, in_grip)?;
             Some((
-                errand.ending_in(handling.readied.as_ref().or(handling.aimed.as_ref()), false).solve(),
+                errand.ending_in(handling.readied.as_ref().or(handling.aimed.as_ref()), false).solve(None),
                 quiver_from_arrow,
             ))
         });
@@ -117,7 +125,8 @@ impl Outfit {
         if let Some(homes) = first.wardrobe.recall(self) {
             return homes;
         }
-        let with_quivers = self.fits.iter().flat_map(|fit| [Some(&**fit.item()), fit.item().quiver.as_deref()]);
+        let sheathed = Vec::from_iter(self.fits.iter().map(|fit| sheathed(fit.item())));
+        let with_quivers = sheathed.iter().flat_map(|item| [Some(&**item), item.quiver.as_deref()]);
         let worn: Vec<&Item> = with_quivers.flatten().collect();
         let mut places = self.rig.stow(&worn, self.main).unwrap_or_default().into_iter();
         let homes_of = |fit: &Arc<Fit>| Homes {
@@ -128,6 +137,13 @@ impl Outfit {
         first.wardrobe.remember(self, homes.clone());
         homes
     }
+}
+
+/// With its scabbard on it, if it has one.
+fn sheathed(item: &Item) -> Cow<'_, Item> {
+    let mut sheathed = Cow::Borrowed(item);
+    item.scabbard.iter().for_each(|scabbard| sheathed.to_mut().absorb(scabbard, Affine3A::IDENTITY));
+    sheathed
 }
 
 /// The last few outfits' homes. A [`Carrier`](crate::Carrier) makes a new outfit at every draw, and must not search again.

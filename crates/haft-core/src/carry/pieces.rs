@@ -11,6 +11,7 @@ use crate::pose::Similarity;
 pub enum Base {
     Item,
     Quiver,
+    Scabbard,
     /// The arrow on the string.
     Missile,
 }
@@ -28,12 +29,14 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// The item itself first.
+    /// The item itself first, and then its parts.
     pub fn all_of(item: &Arc<Item>) -> Vec<Self> {
-        let [arrow, quiver] = [&item.arrow, &item.quiver].map(|kit| kit.as_deref().cloned().map(Arc::new));
+        let kit = [&item.arrow, &item.quiver, &item.scabbard];
+        let [arrow, quiver, scabbard] = kit.map(|kit| kit.as_deref().cloned().map(Arc::new));
         let mut pieces = Vec::from_iter(Self::with_parts(item, Base::Item, None));
         pieces.extend(arrow.iter().flat_map(|arrow| Self::with_parts(arrow, Base::Missile, None)));
         pieces.extend(quiver.iter().flat_map(|quiver| Self::with_parts(quiver, Base::Quiver, None)));
+        pieces.extend(scabbard.iter().flat_map(|scabbard| Self::with_parts(scabbard, Base::Scabbard, None)));
         if let Some(arrow) = &arrow {
             for (index, quiver_from_arrow) in item.arrows_in_quiver().map(Similarity::from_affine).enumerate() {
                 let sheaved = Self::with_parts(arrow, Base::Quiver, Some(quiver_from_arrow));
@@ -64,15 +67,19 @@ impl Piece {
         .chain(parts)
     }
 
-    /// In the model's space. `None` while it does not show.
+    /// In the model's space. `None` while it does not show. `motions` are those of the item's parts.
     #[inline]
-    pub fn place(&self, whereabouts: &Whereabouts) -> Option<Similarity> {
+    pub fn place(&self, whereabouts: &Whereabouts, motions: &[Similarity]) -> Option<Similarity> {
         if self.is_fetched && whereabouts.fetched.is_some() {
             return whereabouts.fetched;
         }
         let model_from_base = match self.base {
-            Base::Item => whereabouts.item,
+            Base::Item => match self.part.and_then(|part| motions.get(part)) {
+                Some(&motion) => whereabouts.item.filter(|_| motion.scale != 0.0).map(|item| item * motion),
+                None => whereabouts.item,
+            },
             Base::Quiver => whereabouts.quiver,
+            Base::Scabbard => whereabouts.scabbard,
             Base::Missile => whereabouts.arrow,
         }?;
         Some(self.base_from_piece.map_or(model_from_base, |base_from_piece| model_from_base * base_from_piece))

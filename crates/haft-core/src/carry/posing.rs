@@ -11,10 +11,14 @@ use super::load::{InHand, Load, Practice};
 use super::passage::HANDING_TIME;
 use super::reading::Reading;
 use crate::pose::Posture;
-use crate::{Action, Aim, Archery, Rig, Side, StanceUse};
+use crate::{Action, Aim, Archery, PartRole, Rig, Side, StanceUse};
 
 /// Seconds to reach for a stowed item and bring it out, or to put one away and bring the hand back.
 const REACHING_TIME: f32 = 0.8;
+/// The same where it must also leave a scabbard, for each metre of that.
+const UNSHEATHING_TIME: f32 = 0.45;
+/// Seconds to stoop for an item and rise with it.
+const PICKING_TIME: f32 = 1.5;
 
 /// What a frame asks of all of a character's loads.
 pub struct Cue<'a> {
@@ -40,7 +44,10 @@ impl Load {
     /// Whether it has nothing to do with either arm.
     #[inline]
     pub(super) fn is_at_rest(&self) -> bool {
-        self.hand.is_none() && self.moving.is_none() && !self.in_hands.iter().any(|it| it.passage.has_begun())
+        self.hand.is_none()
+            && self.moving.is_none()
+            && self.pickup.is_none()
+            && !self.in_hands.iter().any(|it| it.passage.has_begun())
     }
 
     /// Whether a hand is on its way to put it back, or on its way from that.
@@ -51,9 +58,13 @@ impl Load {
 
     #[inline]
     fn reach_time(&self, side: Side) -> Option<f32> {
+        if self.pickup.is_some() {
+            return Some(PICKING_TIME).filter(|_| self.outfit.has_arms());
+        }
         // From one hand to the other there is no home to reach for.
         let is_handed_over = self.hand == Some(side.other()) || self.in_hands[side.other() as usize].passage.has_item();
-        self.outfit.routes(self.index, side)?.item.as_ref().filter(|_| !is_handed_over).map(|_| REACHING_TIME)
+        self.outfit.routes(self.index, side)?.item.as_ref().filter(|_| !is_handed_over)?;
+        Some(REACHING_TIME + self.fit().item().sheath.map_or(0.0, |sheath| UNSHEATHING_TIME * sheath.depth))
     }
 
     /// Moves its clocks on and reads the clip. It turns nothing.
@@ -61,9 +72,21 @@ impl Load {
         self.moving.take_if(|moving| moving.1.ease(true, cue.seconds / HANDING_TIME) == 1.0);
         let may_reach = cue.action.stance != StanceUse::Never;
         for side in Side::BOTH {
-            let (reach_time, passage) = (self.reach_time(side), &mut self.in_hands[side as usize].passage);
+            let mut passage = self.in_hands[side as usize].passage;
             let must_wait = may_reach && cue.is_stowing[side as usize] && !passage.has_item();
-            passage.advance(self.hand == Some(side) && !must_wait, || reach_time.filter(|_| may_reach), cue.seconds);
+            // What is picked up to be stowed is first brought to hand.
+            let is_lifting = self.pickup.is_some() && passage.has_begun();
+            let is_wanted = is_lifting || self.hand == Some(side) && !must_wait;
+            passage.advance(is_wanted, || self.reach_time(side).filter(|_| may_reach), cue.seconds);
+            self.in_hands[side as usize].passage = passage;
+        }
+        if self.pickup.is_some() {
+            let passages = self.in_hands.each_ref().map(|it| it.passage);
+            let is_forsaken = self.hand.is_none() && !passages.iter().any(|it| it.has_begun());
+            self.pickup.take_if(|_| is_forsaken || passages.iter().any(|it| it.is_complete()));
+        }
+        if let Practice::Loaded(gun) = &mut self.practice {
+            gun.advance(cue.aim.is_some() && self.hand.is_some(), cue.seconds);
         }
         let is_drawn_by_clip = self.read_archery(posture, cue);
         for side in Side::BOTH {
@@ -83,6 +106,17 @@ impl Load {
         let lead =
             |side| Some(self.in_hands[side as usize].holding.lead(self.fit().handling(side)?, &self.orders(side, cue)));
         aiming.filter_map(lead).fold(Lead::default(), Lead::add)
+    }
+
+    /// Bends the body to an item that is being picked up.
+    pub(super) fn stoop(&mut self, posture: &mut Posture) {
+        let (Some(pickup), fit) = (&mut self.pickup, &self.outfit.fits[self.index]) else { return };
+        for side in Side::BOTH {
+            let stage = self.in_hands[side as usize].passage.stage();
+            if let Some((stage, it)) = stage.zip(armful(posture.rig, &self.outfit, self.index, side)) {
+                pickup.stoop(posture, (it.body, it.arm), (&fit.item().grips[0], it.handling), stage);
+            }
+        }
     }
 
     /// `facing` is what became of the leads.
@@ -116,9 +150,12 @@ impl Load {
 
         let (stage, routes) = (in_hand.passage.stage(), self.outfit.routes(self.index, side));
         let wrist_from_item = stage.and_then(|stage| {
+            let (limbs, in_grip) = (rig.body.as_ref().zip(rig.arm_on(side))?, handling.main.mount.joint_from_item);
+            if let Some(pickup) = &self.pickup {
+                return Some(pickup.follow(posture, limbs, in_grip, stage));
+            }
             let home = self.at_home(posture, |homes| &homes.item, cue.worn_depth)?;
-            let limbs = rig.body.as_ref().zip(rig.arm_on(side))?;
-            Some(routes?.item.as_ref()?.follow(posture, limbs, home, handling.main.mount.joint_from_item, stage))
+            Some(routes?.item.as_ref()?.follow(posture, limbs, home, in_grip, stage))
         });
         let quiver = drawing.filter(|drawing| drawing.is_fetching()).and_then(|_| {
             let (route, quiver_from_arrow) = routes?.arrow.as_ref()?;
@@ -138,9 +175,18 @@ impl Load {
                     && cue.action.stance == StanceUse::Auto;
                 let is_there = self.hand == Some(side) && orders.influence == 1.0;
                 let is_offered = is_there && cue.is_free(side.other()) && !cue.action.is_casting && !is_swung;
-                in_hand.lending.update(posture, other_arm, handling, &layers, is_offered, cue.seconds);
+                let pumped =
+                    if let Practice::Loaded(gun) = &self.practice { gun.firing.travel(PartRole::Pump) } else { 0.0 };
+                in_hand.lending.update(posture, other_arm, handling, &layers, (is_offered, pumped), cue.seconds);
             }
             _ => {}
+        }
+        if let Practice::Loaded(gun) = &mut self.practice
+            && gun.reloading.is_showing()
+        {
+            let other = rig.arm_on(side.other()).filter(|_| cue.is_free(side.other()));
+            let influence = if cue.action.stance == StanceUse::Never { 0.0 } else { orders.influence };
+            gun.reloading.pose(posture, handling, side, other.map(|arm| (arm, in_hand.lending.is_on_grip)), influence);
         }
     }
 

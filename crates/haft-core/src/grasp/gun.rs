@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Affine3A, Vec3};
 
+use super::trigger::Fingering;
 use crate::{Grip, GripSurface, Hold, Item, ThumbPlace};
 
 /// Radians by which the wrist comes round behind a pistol, so that the thumb can lie along its other side.
@@ -52,6 +53,7 @@ impl Hold {
         let usual = self.grip.item_from_grip().transform_point3(usual_in_grip);
         let trigger = item.sockets.get("trigger").copied().unwrap_or(usual);
         self.trigger = Some(trigger).filter(|point| point.is_finite());
+        self.fingering = self.trigger.map(|trigger| Fingering::of(item, trigger));
 
         let droop = self.grip.rake() - EASY_DROOP;
         if droop <= 0.0 {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cup::Cupped;
 use super::gun::Barrel;
 use super::shield::Board;
+use super::trigger::Fingering;
 use crate::item::habits::Clasp;
 use crate::{Grip, GripForm, Item, Side};
 
@@ -19,6 +20,12 @@ const STRING_THICKNESS: f32 = 0.003;
 const STRING_LENGTH: f32 = 0.1;
 /// Radians by which a book's fore-edge leans out of the palm, so that the thumb lies on its cover.
 const SPINE_ROLL: f32 = 0.75;
+/// Radians by which something round is turned in the hand, so that a handle on its -Z is in the gap opposite the palm.
+const BODY_ROLL: f32 = -std::f32::consts::FRAC_PI_2;
+/// Its thickness as a share of its depth, above which a body is round.
+const ROUND: f32 = 0.7;
+/// Metres. A shorter bail has no room for four fingers.
+const SHORTEST_BAIL: f32 = 0.06;
 
 /// Where the thumb goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +46,8 @@ pub(super) enum Style {
     Hook,
     /// Round another hand.
     Cup,
+    /// Between the thumb and the index finger.
+    Pinch,
 }
 
 /// What a hand is to hold, and how.
@@ -58,6 +67,7 @@ pub struct Hold {
     pub(super) slant: f32,
     /// In the item frame, as is all that follows.
     pub(super) trigger: Option<Vec3>,
+    pub(super) fingering: Option<Fingering>,
     pub(super) barrel: Option<Barrel>,
     pub(super) cupped: Option<Cupped>,
     pub(super) board: Option<Board>,
@@ -75,6 +85,7 @@ impl Hold {
             roll: 0.0,
             slant: 0.0,
             trigger: None,
+            fingering: None,
             barrel: None,
             cupped: None,
             board: None,
@@ -92,9 +103,15 @@ impl Hold {
         let mut fist = Self::fist(item.grips.get(grip)?.clone());
         fist.firmness = item.firmness.unwrap_or([item.kind.habits().firmness; 5]);
         fist.thumb = item.thumb;
+        let Grip { form, thickness, depth, length, .. } = fist.grip;
+        let is_small_ring = form == GripForm::Bail && length < SHORTEST_BAIL;
+        let is_round_body = form == GripForm::Body && thickness > ROUND * depth;
         Some(match item.kind.habits().clasps[grip.min(1)] {
             Clasp::Hook => Self::string(),
             _ if fist.grip.form == GripForm::Spine => Self { style: Style::Spine, roll: SPINE_ROLL, ..fist },
+            _ if fist.grip.form == GripForm::Pinch => Self { style: Style::Pinch, ..fist },
+            _ if is_small_ring => Self { style: Style::Pinch, ..fist },
+            _ if is_round_body => Self { roll: BODY_ROLL, ..fist },
             Clasp::Trigger => fist.with_trigger(item),
             Clasp::Cradle => fist.cradling(),
             Clasp::BehindBoard => fist.behind_board(item),
@@ -145,6 +162,7 @@ impl Hold {
         for point in seen.trigger.iter_mut().chain(under_guard) {
             *point = new_from_item.transform_point3(*point);
         }
+        seen.fingering = self.fingering.map(|fingering| fingering.moved(new_from_item));
         seen.barrel = self.barrel.map(|barrel| barrel.moved(new_from_item));
         seen
     }

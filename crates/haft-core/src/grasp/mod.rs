@@ -9,11 +9,14 @@ mod gun;
 mod handle;
 mod hold;
 mod hook;
+mod pinch;
 mod search;
 mod seat;
 mod shield;
 mod thumb;
 mod trigger;
+
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -46,7 +49,7 @@ pub struct Grasp {
     /// The hand frame's +Z, which runs away from the wrist, in the item frame.
     pointing: Vec3,
     /// For each of the hand's bones, from the hand frame in the reference pose to the item frame.
-    item_from_bones: Box<[Affine3A; BONES]>,
+    item_from_bones: Arc<[Affine3A; BONES]>,
 }
 
 impl Hand {
@@ -55,18 +58,40 @@ impl Hand {
     /// `item_scale` is the model's units in a metre of the item: usually [`Rig::item_scale`](crate::Rig::item_scale).
     /// A grip too wide for the hand leaves it open.
     pub fn grasp(&self, hold: &Hold, item_scale: f32) -> Grasp {
+        self.grasp_gun(hold, item_scale, [0; 2]).0
+    }
+
+    /// Also gives the same grasp with its finger at some `steps`: from along the frame to the trigger, and on to
+    /// pressing that. There are none if the hold has no trigger, or the hand no finger for one.
+    pub(crate) fn grasp_gun(&self, hold: &Hold, item_scale: f32, steps: [usize; 2]) -> (Grasp, Vec<Grasp>) {
         let hold = &hold.for_side(self.shaped_as());
         let size = Vec3::new(self.shaped_as().sign(), 1.0, 1.0) * item_scale;
         let grip_from_item = Affine3A::from_scale(size) * hold.item_from_hold().inverse();
         let handle = Handle::new(hold, item_scale, self.shaped_as() == Side::Left);
         let mut closing = Closing::new(self, &handle);
-        if hold.style == Style::Hook {
-            hook::hook(&mut closing);
-        } else {
-            let hold = hold.seen_from(grip_from_item);
-            attempts::close(&mut closing, &hold);
-            shield::rest_behind(&mut closing, &hold, grip_from_item);
+        let seen = hold.seen_from(grip_from_item);
+        match hold.style {
+            Style::Hook => hook::hook(&mut closing),
+            Style::Pinch => pinch::pinch(&mut closing, hold.grip.thickness * item_scale),
+            _ => {
+                attempts::close(&mut closing, &seen);
+                shield::rest_behind(&mut closing, &seen, grip_from_item);
+            }
         }
+        let grasp = self.as_closed(&closing, grip_from_item, item_scale);
+        let poses = trigger::stroke(closing.clone(), &seen, steps);
+        let step = |pose| {
+            closing.set(INDEX, pose);
+            Grasp {
+                item_from_bones: grasp.item_from_bones.clone(),
+                ..self.as_closed(&closing, grip_from_item, item_scale)
+            }
+        };
+        let steps = poses.into_iter().map(step).collect();
+        (grasp, steps)
+    }
+
+    fn as_closed(&self, closing: &Closing, grip_from_item: Affine3A, item_scale: f32) -> Grasp {
         let hand_from_grip = closing.grip_from_hand.inverse();
         let hand_from_item = hand_from_grip * grip_from_item;
         let motions = closing.motions.map(|motion| hand_from_grip * motion);
@@ -92,7 +117,7 @@ impl Hand {
             item: Attachment::new(self.wrist(), self.model_from_wrist, self.model_from_hand() * hand_from_item),
             bends: closing.poses.map(|pose| pose.bends),
             pointing: hand_from_item.inverse().transform_vector3(Vec3::Z),
-            item_from_bones: Box::new(closing.motions.map(|motion| item_from_grip * motion)),
+            item_from_bones: Arc::new(closing.motions.map(|motion| item_from_grip * motion)),
             knuckle_height: (closing.ends(INDEX, 0)[0].y + index.radius) / item_scale,
         }
     }
@@ -141,6 +166,12 @@ impl Grasp {
     pub(crate) fn levelling(&self) -> Similarity {
         let raise = (-self.pointing.y).atan2(self.pointing.z).clamp(-WRIST_BEND, WRIST_BEND);
         Similarity { rotation: Quat::from_rotation_x(raise), ..Similarity::IDENTITY }
+    }
+
+    /// Whether the two differ only in their trigger fingers.
+    #[inline]
+    pub(crate) fn is_step_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.item_from_bones, &other.item_from_bones)
     }
 
     pub(crate) fn is_all_below_wrist(&self) -> bool {

@@ -58,6 +58,12 @@ pub enum GripForm {
     Spine,
     /// A place with no surface to match: an arrow's nock, a quiver's middle, or behind a shield that has no handle.
     Notional,
+    /// A whole thing that the hand wraps, such as a bottle.
+    Body,
+    /// The edge of something small, between the thumb and a finger.
+    Pinch,
+    /// A bar along +Z that the item hangs from, as a lantern does.
+    Bail,
 }
 
 impl Grip {

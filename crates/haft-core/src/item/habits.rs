@@ -80,6 +80,18 @@ pub struct Habits {
     pub(crate) on_back: OnBack,
     /// Whether its bulk is off its +Y axis, so that it is slung by the middle of its box.
     pub(crate) is_lopsided: bool,
+    /// Whether the second hand takes its grip, when it is mounted on another item.
+    pub(crate) lends_grip: bool,
+    pub(crate) strikes_with: Striking,
+}
+
+/// What of it does the harm in a blow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Striking {
+    /// All that is beyond the hand.
+    Blade,
+    Head,
+    Whole,
 }
 
 /// How the fingers close on a grip.
@@ -147,6 +159,11 @@ impl Kind {
             Self::Tome => TOME,
             Self::Gun => GUN,
             Self::Shield => SHIELD,
+            Self::Prop => PROP,
+            Self::Scope => SCOPE,
+            Self::Suppressor => SUPPRESSOR,
+            Self::Foregrip => FOREGRIP,
+            Self::Scabbard => SCABBARD,
         }
     }
 }
@@ -176,15 +193,24 @@ const USUAL: Habits = Habits {
     longest_at_hip: f32::INFINITY,
     on_back: OnBack::TipUp,
     is_lopsided: false,
+    lends_grip: false,
+    strikes_with: Striking::Whole,
 };
 
-const BLADE: Habits =
-    Habits { name: "blade", usual_length: 0.95, believable_length: [0.1, 2.2], on_back: OnBack::TipDown, ..USUAL };
+const BLADE: Habits = Habits {
+    name: "blade",
+    usual_length: 0.95,
+    believable_length: [0.1, 2.2],
+    on_back: OnBack::TipDown,
+    strikes_with: Striking::Blade,
+    ..USUAL
+};
 
 const HAFTED: Habits = Habits {
     name: "hafted",
     usual_length: 0.65,
     believable_length: [0.15, 2.0],
+    strikes_with: Striking::Head,
     at_hip: AtHip::ByItsHead,
     longest_at_hip: LONGEST_HANGING,
     ..USUAL
@@ -197,6 +223,7 @@ const STAFF: Habits = Habits {
     believable_length: [0.7, 3.5],
     styles: [Style::OneHanded, Style::Polearm],
     manner: Manner::Steadied,
+    strikes_with: Striking::Head,
     ..USUAL
 };
 
@@ -283,5 +310,42 @@ const SHIELD: Habits = Habits {
     styles: [Style::Shield; 2],
     on_back: OnBack::FaceOut,
     is_lopsided: true,
+    ..USUAL
+};
+
+const PROP: Habits = Habits {
+    name: "prop",
+    slots: &[Slot::OffBelt, Slot::MainBelt, Slot::OffHip, Slot::MainHip, Slot::SmallOfBack],
+    triangles: TriangleBudget::Fixed(10_000),
+    texture: 1024,
+    usual_length: 0.25,
+    believable_length: [0.015, 1.2],
+    on_page: UPRIGHT_FROM_THE_SIDE,
+    at_hip: AtHip::MouthUp,
+    longest_at_hip: LONGEST_HANGING,
+    ..USUAL
+};
+
+const SCOPE: Habits = Habits {
+    name: "scope",
+    usual_length: 0.25,
+    believable_length: [0.03, 0.5],
+    length_axis: Vec3::Z,
+    at_hip: AtHip::SpineUp,
+    ..PROP
+};
+
+const SUPPRESSOR: Habits = Habits { name: "suppressor", usual_length: 0.18, ..SCOPE };
+
+const FOREGRIP: Habits =
+    Habits { name: "foregrip", usual_length: 0.11, believable_length: [0.04, 0.25], lends_grip: true, ..PROP };
+
+const SCABBARD: Habits = Habits {
+    name: "scabbard",
+    hand: None,
+    triangles: TriangleBudget::Fixed(20_000),
+    texture: 1024,
+    usual_length: 0.8,
+    believable_length: [0.05, 2.0],
     ..USUAL
 };

@@ -28,10 +28,20 @@ pub enum Kind {
     Gun,
     /// +Y is the top and +Z the face.
     Shield,
+    /// Anything else that is held, such as a mug. +Y is its top and +Z faces away from the wrist.
+    Prop,
+    /// Any sight that mounts on a gun, and has a gun's axes.
+    Scope,
+    /// Anything that mounts on a muzzle, and has a gun's axes.
+    Suppressor,
+    /// A handle that mounts under a gun, and has a gun's axes.
+    Foregrip,
+    /// A scabbard or a holster, in the frame of what it holds. It is only ever a part of that item's kit.
+    Scabbard,
 }
 
 impl Kind {
-    /// Every kind.
+    /// Every kind that a spec can name.
     pub const ALL: &[Self] = &[
         Self::Blade,
         Self::Hafted,
@@ -42,9 +52,13 @@ impl Kind {
         Self::Tome,
         Self::Gun,
         Self::Shield,
+        Self::Prop,
+        Self::Scope,
+        Self::Suppressor,
+        Self::Foregrip,
     ];
 
-    /// The axis of the item frame that runs from the butt to the far end: +Z for a gun, +Y for the rest.
+    /// The axis of the item frame that runs from the butt to the far end: +Z for what lies along a barrel, +Y for the rest.
     pub const fn length_axis(self) -> Vec3 {
         self.habits().length_axis
     }

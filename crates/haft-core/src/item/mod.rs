@@ -2,6 +2,7 @@
 
 mod bow;
 mod catalogue;
+mod clip;
 mod doubt;
 mod files;
 mod grip;
@@ -9,6 +10,7 @@ pub(crate) mod habits;
 mod kind;
 mod mass;
 mod part;
+mod sheath;
 
 use std::collections::BTreeMap;
 
@@ -17,13 +19,15 @@ use serde::{Deserialize, Serialize};
 
 pub use self::bow::{Bow, BowPose};
 pub use self::catalogue::Catalogue;
+pub use self::clip::{PartClip, PartTrack};
 pub use self::doubt::Doubt;
 pub use self::files::{CompressedMaps, Files, Level, Variant};
 pub use self::grip::{Grip, GripForm, GripSurface};
 pub use self::habits::{Habits, Role, TriangleBudget};
 pub use self::kind::{Kind, UnknownKind};
 pub use self::mass::Mass;
-pub use self::part::{Part, Shape, Socket, SocketFrame};
+pub use self::part::{Part, PartJoint, PartRole, Shape, Socket, SocketFrame};
+pub use self::sheath::Sheath;
 use crate::{Stow, ThumbPlace};
 
 /// By how much a unit vector's length may be off, as when it was typed to two places.
@@ -51,9 +55,15 @@ pub struct Item {
     /// For those sockets that are turned from the item's axes, or that ride on a part. [`Item::socket`] joins the two.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub socket_frames: BTreeMap<String, SocketFrame>,
-    /// The pieces that are meshes of their own, parents first. The item itself is the root of their tree.
+    /// The pieces that can move, parents first. The item itself is the root of their tree.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
+    /// Whether its own mesh is skinned to its parts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_skinned: bool,
+    /// The source's own animations of its parts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<PartClip>,
     /// A few convex shapes that together contain it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shapes: Vec<Shape>,
@@ -72,6 +82,9 @@ pub struct Item {
     /// Where the thumb goes.
     #[serde(default)]
     pub thumb: ThumbPlace,
+    /// Whether it is a prop that is carried with its +Y up, as a mug or a torch is.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_upright: bool,
     /// How it is stowed.
     #[serde(default)]
     pub stow: Stow,
@@ -93,6 +106,12 @@ pub struct Item {
     /// The quiver of a bow's kit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quiver: Option<Box<Item>>,
+    /// Its scabbard or its holster, which stays on the body.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scabbard: Option<Box<Item>>,
+    /// How it leaves that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sheath: Option<Sheath>,
 }
 
 impl Item {
@@ -100,6 +119,8 @@ impl Item {
     pub const VERSION: u32 = 2;
     /// The format version of an item that the first release can show.
     pub const FIRST_VERSION: u32 = 1;
+    /// The first of the [bones](Item::bones) of an item that is skinned to its parts. It stands for the item itself.
+    pub const ROOT_BONE: &str = "item_root";
 
     /// An item with one grip, and as yet no size and no sockets.
     pub fn new(name: impl Into<String>, kind: Kind, grip: Grip) -> Self {
@@ -113,12 +134,15 @@ impl Item {
             sockets: BTreeMap::new(),
             socket_frames: BTreeMap::new(),
             parts: Vec::new(),
+            is_skinned: false,
+            clips: Vec::new(),
             shapes: Vec::new(),
             mass: None,
             variants: Vec::new(),
             variant: None,
             firmness: None,
             thumb: ThumbPlace::Opposed,
+            is_upright: false,
             stow: Stow::default(),
             levels: Vec::new(),
             files: Files::default(),
@@ -126,12 +150,15 @@ impl Item {
             bow: None,
             arrow: None,
             quiver: None,
+            scabbard: None,
+            sheath: None,
         }
     }
 
-    /// The item itself, and then its arrow and quiver if it has them.
+    /// The item itself, and then its arrow, its quiver and its scabbard if it has them.
     pub fn with_kit(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(self.arrow.as_deref()).chain(self.quiver.as_deref())
+        std::iter::once(self)
+            .chain([&self.arrow, &self.quiver, &self.scabbard].into_iter().filter_map(Option::as_deref))
     }
 
     /// The same item in each of its variants, called `NAME.VARIANT`.
@@ -168,8 +195,36 @@ impl Item {
     }
 
     /// The names of the bones that its mesh is skinned to, in the skin's order. A rigid item has none.
-    pub fn bones(&self) -> &'static [&'static str] {
-        if self.bow.is_some() { &Bow::BONES } else { &[] }
+    pub fn bones(&self) -> Vec<&str> {
+        match self.bow {
+            Some(_) => Bow::BONES.to_vec(),
+            None if self.is_skinned => {
+                [Self::ROOT_BONE].into_iter().chain(self.parts.iter().map(|it| &*it.name)).collect()
+            }
+            None => Vec::new(),
+        }
+    }
+
+    /// Whether a part is `ancestor`, or hangs from it. Everything hangs from `None`, the item itself.
+    pub fn is_within(&self, part: Option<usize>, ancestor: Option<usize>) -> bool {
+        let mut lineage = std::iter::successors(Some(part), |&part| Some(self.parts.get(part?)?.parent));
+        lineage.any(|part| part == ancestor)
+    }
+
+    /// The first part that has a role and a joint.
+    pub(crate) fn part_for(&self, role: PartRole) -> Option<(usize, PartJoint)> {
+        let in_role = self.parts.iter().enumerate().filter(|(_, part)| part.role == Some(role));
+        in_role.into_iter().find_map(|(index, part)| Some((index, part.joint?)))
+    }
+
+    /// Takes in the room that another item takes up.
+    pub(crate) fn absorb(&mut self, other: &Self, item_from_other: Affine3A) {
+        let moved = |shape: &Shape| shape.points.iter().map(|&it| item_from_other.transform_point3(it)).collect();
+        for shape in other.shapes.iter().map(moved).map(Shape::new) {
+            let widened = |[low, high]: [Vec3; 2], &point| [low.min(point), high.max(point)];
+            self.bounds = shape.points.iter().fold(self.bounds, widened);
+            self.shapes.push(shape);
+        }
     }
 
     /// Metres: the longest extent in the item frame.
@@ -187,6 +242,7 @@ impl Item {
             (!self.grips.iter().all(is_sound), "a grip has no place or no axis"),
             (self.bow.is_some() != (self.kind == Kind::Bow), "the kind and `bow` disagree"),
             (!is_in_order, "a part comes before its parent"),
+            (!self.parts.iter().filter_map(|part| part.joint).all(PartJoint::is_finite), "a part's joint is nowhere"),
             (ridden.any(|part| part >= Some(self.parts.len())), "a shape or a socket is on a part that is not there"),
         ];
         faults.into_iter().find_map(|(is_so, cause)| is_so.then_some(cause))

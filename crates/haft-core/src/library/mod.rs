@@ -1,5 +1,7 @@
 //! Every item that a game knows, and all that has been solved for those items on its rigs.
 
+mod assembly;
+mod fault;
 mod solved;
 mod text;
 
@@ -7,11 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use self::assembly::{Assembly, lends};
+pub use self::fault::LoadoutError;
 use self::solved::Solved;
 pub use self::solved::Work;
 pub use self::text::{FileError, from_toml};
-use crate::carry::Outfit;
-use crate::{Catalogue, Item, Occasion, Rig, Side, Stance, Strain, Style};
+use crate::carry::{Outfit, Piece};
+use crate::{Carried, Catalogue, Item, Loadout, Occasion, Rig, Side, Stance, Strain, Style};
 
 /// A game's catalogues, merged, and the cache of fits. Make one, and share it among all characters and threads.
 #[derive(Debug, Default)]
@@ -22,7 +26,8 @@ pub struct Library {
     /// Counts the changes to entries and stances, so that a character can tell when to look its items up again.
     revision: u64,
     solved: Mutex<Solved>,
-    unknown: Mutex<Unknown>,
+    unknown: Mutex<Untold<String>>,
+    faults: Mutex<Untold<LoadoutError>>,
 }
 
 #[derive(Debug)]
@@ -41,6 +46,7 @@ pub struct Entry {
     pub source: Arc<str>,
     /// The item whose kit it is, or else itself. The two are built, and so best loaded, together.
     pub owner: Arc<Item>,
+    pub(crate) pieces: Arc<[Piece]>,
 }
 
 /// A name that was asked for and is in no catalogue.
@@ -65,10 +71,25 @@ impl fmt::Display for UnknownItem {
     }
 }
 
-#[derive(Debug, Default)]
-struct Unknown {
-    ever: BTreeSet<String>,
-    untold: Vec<String>,
+/// What the engine is to be told, each thing once.
+#[derive(Debug)]
+struct Untold<T> {
+    ever: BTreeSet<T>,
+    untold: Vec<T>,
+}
+
+impl<T> Default for Untold<T> {
+    fn default() -> Self {
+        Self { ever: BTreeSet::new(), untold: Vec::new() }
+    }
+}
+
+impl<T: Clone + Ord> Untold<T> {
+    fn note(&mut self, news: T) {
+        if self.ever.insert(news.clone()) {
+            self.untold.push(news);
+        }
+    }
 }
 
 impl Library {
@@ -85,7 +106,7 @@ impl Library {
         self.shelve(name, [(name, item)]);
     }
 
-    /// The item of that name. A bow's kit is `NAME.arrow` and `NAME.quiver`, and a variant is `NAME.VARIANT`.
+    /// The item of that name. Kit is `NAME.arrow`, `NAME.quiver` or `NAME.scabbard`, and a variant is `NAME.VARIANT`.
     pub fn get(&self, name: &str) -> Option<&Entry> {
         self.entries.get(name)
     }
@@ -94,12 +115,21 @@ impl Library {
     pub fn look_up(&self, name: &str) -> Option<&Entry> {
         let entry = self.get(name);
         if entry.is_none() {
-            let mut unknown = lock(&self.unknown);
-            if unknown.ever.insert(name.to_owned()) {
-                unknown.untold.push(name.to_owned());
-            }
+            lock(&self.unknown).note(name.to_owned());
         }
         entry
+    }
+
+    /// As [`Library::look_up`], but `NAME/PART` also gives the index of one of that item's parts.
+    pub fn look_up_part(&self, name: &str) -> Option<(&Entry, Option<usize>)> {
+        let Some((item, wanted)) = name.split_once('/') else { return Some((self.look_up(name)?, None)) };
+        let entry = self.look_up(item)?;
+        let names = || entry.item.parts.iter().map(|part| part.name.as_str());
+        let part = names().position(|name| name == wanted);
+        if part.is_none() {
+            lock(&self.faults).note(LoadoutError::lacking(item, "part", wanted, names()));
+        }
+        Some((entry, Some(part?)))
     }
 
     /// Every item, kits and variants included, in order of their names.
@@ -113,6 +143,19 @@ impl Library {
             std::mem::take(&mut lock(&self.unknown).untold).into_iter().filter(|name| self.get(name).is_none());
         let sources = || self.shelves.iter().map(|shelf| shelf.source.to_string()).collect();
         missing.map(|name| UnknownItem { name, sources: sources() }).collect()
+    }
+
+    /// The wrong sockets, parts and clips that a loadout names, and its circles of attachments.
+    pub fn check(&self, loadout: &Loadout) -> Vec<LoadoutError> {
+        let (known, mut faults) = (self.known(&loadout.items, Self::get), Vec::new());
+        Assembly::all(&loadout.items, &known, &mut faults);
+        faults.extend(known.iter().flat_map(|(carried, entry)| LoadoutError::of_controls(carried, &entry.item)));
+        faults
+    }
+
+    /// The same faults in the loadouts that characters have been given, for the engine to log. Each is given once.
+    pub fn take_faults(&self) -> Vec<LoadoutError> {
+        std::mem::take(&mut lock(&self.faults).untold)
     }
 
     /// The stances that some body can only nearly take, for the engine to log. Each is given once, after its [`Work`].
@@ -133,6 +176,32 @@ impl Library {
 
     pub(crate) fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Each with the one item that a body handles it as. Whatever is left out is noted for the engine.
+    pub(crate) fn assemble<'a>(&'a self, items: &'a [Carried]) -> Vec<(Assembly<'a>, Arc<Item>)> {
+        let mut faults = Vec::new();
+        let assemblies = Assembly::all(items, &self.known(items, Self::look_up), &mut faults);
+        faults.into_iter().for_each(|fault| lock(&self.faults).note(fault));
+        let with_whole = |assembly: Assembly<'a>| {
+            let whole = assembly.joined().map(|whole| lock(&self.solved).shared(whole));
+            let whole = whole.unwrap_or_else(|| assembly.0[0].entry.item.clone());
+            (assembly, whole)
+        };
+        assemblies.into_iter().map(with_whole).collect()
+    }
+
+    /// Notes for the engine whatever an item's controls name that it lacks.
+    pub(crate) fn check_controls(&self, carried: &Carried, item: &Item) {
+        LoadoutError::of_controls(carried, item).for_each(|fault| lock(&self.faults).note(fault));
+    }
+
+    fn known<'a>(
+        &'a self,
+        items: &'a [Carried],
+        find: fn(&'a Self, &str) -> Option<&'a Entry>,
+    ) -> Vec<(&'a Carried, &'a Entry)> {
+        items.iter().filter_map(|carried| Some((carried, find(self, &carried.name)?))).collect()
     }
 
     /// Shared with every character of that rig who carries the same. It may still be waiting for its [`Work`].
@@ -173,7 +242,9 @@ impl Shelf {
                 let names = item.variants.iter().map(|variant| format!("{name}.{}", variant.name));
                 let variants = names.zip(item.in_each_variant()).map(|(name, item)| (shared(&name, &item), name));
                 for (item, name) in variants.chain([(item.clone(), name.to_owned())]) {
-                    self.entries.insert(name, Entry { item, source: self.source.clone(), owner: owner.clone() });
+                    let pieces = Piece::all_of(&item).into();
+                    self.entries
+                        .insert(name, Entry { item, source: self.source.clone(), owner: owner.clone(), pieces });
                 }
             }
         }

@@ -45,6 +45,8 @@ fn address<T>(shared: &Arc<T>) -> Address {
 #[derive(Debug, Default)]
 pub struct Solved {
     rigs: HashMap<Address, OfRig>,
+    /// Items with attachments on them, each once, so that they too keep their fits.
+    joined: Vec<Arc<Item>>,
     work: Vec<Work>,
     stances: Arc<Stances>,
     strains: Arc<Mutex<Strains>>,
@@ -92,6 +94,14 @@ impl Solved {
         outfit
     }
 
+    pub fn shared(&mut self, joined: Item) -> Arc<Item> {
+        let index = self.joined.iter().position(|known| **known == joined).unwrap_or_else(|| {
+            self.joined.push(Arc::new(joined));
+            self.joined.len() - 1
+        });
+        self.joined[index].clone()
+    }
+
     pub fn take_work(&mut self) -> Vec<Work> {
         std::mem::take(&mut self.work)
     }
@@ -110,6 +120,7 @@ impl Solved {
     /// Forgets the fits of all other items.
     pub fn keep_only<'a>(&mut self, items: impl Iterator<Item = &'a Arc<Item>>) {
         let kept: HashSet<_> = items.map(address).collect();
+        self.joined.clear();
         self.rigs.values_mut().for_each(|of_rig| of_rig.fits.retain(|item, _| kept.contains(item)));
     }
 }

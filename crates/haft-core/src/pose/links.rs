@@ -21,6 +21,11 @@ impl LinkSet {
     }
 
     #[inline]
+    pub fn remove(&mut self, link: Link) {
+        self.0 &= !(1 << link);
+    }
+
+    #[inline]
     pub fn with(self, others: Self) -> Self {
         Self(self.0 | others.0)
     }
@@ -63,8 +68,8 @@ pub struct Node {
 pub struct Links(Vec<Node>);
 
 impl Links {
-    /// The hips, three of the spine and the chest, the neck and the head, five for each arm and two for each leg.
-    pub const MOST: usize = 21;
+    /// The hips, three of the spine and the chest, the neck and the head, five for each arm and three for each leg.
+    pub const MOST: usize = 23;
 
     pub fn new(tree: &Tree, mut joints: Vec<usize>) -> Self {
         joints.sort_by_key(|&joint| (tree.lineage(joint).count(), joint));

@@ -43,6 +43,8 @@ pub struct Posture<'a> {
     placed: LinkSet,
     turned: LinkSet,
     is_unevenly_scaled: bool,
+    /// The hips, and their translation as the clip had it, once they have been shifted.
+    pub hips_in_clip: Option<(Link, Vec3)>,
 }
 
 impl<'a> Posture<'a> {
@@ -58,6 +60,7 @@ impl<'a> Posture<'a> {
             placed: LinkSet::default(),
             turned: LinkSet::default(),
             is_unevenly_scaled: false,
+            hips_in_clip: None,
         }
     }
 
@@ -71,14 +74,15 @@ impl<'a> Posture<'a> {
         result
     }
 
-    /// Reads every link now. An engine's joints are scattered in memory, and are fetched several times faster in a run
+    /// Reads every link that most frames need. An engine's joints are scattered in memory, and are fetched several times faster in a run
     /// than each when it is first needed.
     #[inline]
     pub fn read_all(&mut self) {
-        for (local, joint) in self.locals.iter_mut().zip(self.rig.links.joints()) {
-            *local = (self.clip)(joint);
-        }
         self.read = self.rig.links.all();
+        self.rig.body.iter().flat_map(|body| body.ankles).flatten().for_each(|ankle| self.read.remove(ankle));
+        for link in self.read.iter() {
+            self.locals[usize::from(link)] = (self.clip)(self.rig.links[link].joint);
+        }
         self.is_unevenly_scaled = self.read.iter().any(|link| is_uneven(self.locals[usize::from(link)].scale));
     }
 
@@ -159,6 +163,15 @@ impl<'a> Posture<'a> {
         let own = self.above(link).rotation.conjugate() * rotation_in_model;
         let own = flip_of(self.local(link).scale).map_or(own, |flip| own * flip.conjugate());
         self.set_rotation(link, own.normalize());
+    }
+
+    /// Moves the hips, which are the only link whose translation is ever written.
+    pub fn shift_hips(&mut self, hips: Link, shift_in_model: Vec3A) {
+        let shift = Vec3::from(self.above(hips).inverse().vector(shift_in_model));
+        let Local { translation, rotation, .. } = *self.local(hips);
+        self.hips_in_clip.get_or_insert((hips, translation));
+        self.local(hips).translation += shift;
+        self.set_rotation(hips, rotation);
     }
 
     fn settle(&mut self, link: Link) {

@@ -32,6 +32,11 @@ impl Similarity {
         Self { translation, ..Self::IDENTITY }
     }
 
+    #[inline]
+    pub fn turn(rotation: Quat) -> Self {
+        Self { rotation, ..Self::IDENTITY }
+    }
+
     /// An uneven scale is taken to be its X throughout.
     #[inline]
     pub fn from_local(Local { translation, rotation, scale }: Local) -> Self {

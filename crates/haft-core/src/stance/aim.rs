@@ -127,7 +127,7 @@ fn turn_hips(posture: &mut Posture, body: &Body, angle: f32) {
 }
 
 /// Each joint takes an equal share of what is left, so that the chest's body frame ends at `wanted`.
-fn bend_spine(posture: &mut Posture, body: &Body, wanted: Quat, weight: f32) {
+pub fn bend_spine(posture: &mut Posture, body: &Body, wanted: Quat, weight: f32) {
     let Some(chest) = &body.on_chest else { return };
     let whole = wanted * posture.on(chest).rotation.conjugate();
     let whole = if weight < 1.0 { Quat::IDENTITY.lerp(whole, weight) } else { whole };

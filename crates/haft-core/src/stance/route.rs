@@ -4,13 +4,15 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Quat, Vec3A};
 
-use crate::Arm;
 use crate::body::Body;
 use crate::easing::smoothstep;
 use crate::pose::{Posture, Similarity, arc};
+use crate::{Arm, Sheath};
 
 /// The share of the way back in which an item that was taken by any handy part settles into the grip.
 const SETTLING: f32 = 0.6;
+/// The share of the way back in which an item leaves its scabbard.
+const UNSHEATHING: f32 = 0.5;
 /// Outwards, up and forward: an arm that points this way has no swivel when its elbow points back. Swivel means nothing
 /// in just the opposite direction, which is through the middle of the chest.
 const UNSWIVELLED: Vec3A = Vec3A::new(0.93, 0.35, 0.0);
@@ -42,13 +44,52 @@ pub struct Route {
     /// The inner control points of a cubic curve: with nothing in the hand, and with the item.
     pub(super) empty: [Waypoint; 2],
     pub(super) laden: [Waypoint; 2],
+    /// With a scabbard, the laden curve starts where the item is clear of that.
+    pub(super) unsheathing: Option<Unsheathing>,
+}
+
+/// No arm can follow a long blade's line to its end, so the scabbard tilts and slips on its strap to follow the arm.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unsheathing {
+    pub sheath: Sheath,
+    /// By the time that the item is clear: the scabbard's turn about its mouth and its shift, in its own frame.
+    pub tilt: Quat,
+    pub slip: Vec3A,
+    /// The elbow's swivel then.
+    pub swivel: f32,
+}
+
+impl Unsheathing {
+    /// From the scabbard to its home, when it has made a `share` of its way.
+    pub fn given(&self, share: f32) -> Similarity {
+        let tilted =
+            Similarity::IDENTITY.turned_about(self.sheath.mouth.into(), Quat::IDENTITY.slerp(self.tilt, share));
+        Similarity::shift(self.slip * share) * tilted
+    }
+
+    /// From the item to its home, when it is a `share` of the way out.
+    pub fn drawn(&self, share: f32) -> Similarity {
+        self.given(share) * self.sheath.drawn(share)
+    }
 }
 
 impl Stage {
-    /// How far the item has settled into the grip, from 0 to 1.
-    pub(super) fn settled(self) -> f32 {
+    pub fn share(self) -> f32 {
         let (Self::Empty(share) | Self::Laden(share)) = self;
-        smoothstep(share / SETTLING)
+        share
+    }
+
+    /// How far the item has settled into the grip, from 0 to 1.
+    pub fn settled(self) -> f32 {
+        smoothstep(self.share() / SETTLING)
+    }
+
+    /// With a scabbard: how far out of that the item is, and how far on from there. The hand slows between the two.
+    pub fn unsheathed(self) -> [f32; 2] {
+        let Self::Laden(share) = self else { return [0.0; 2] };
+        let left_in = (1.0 - share / UNSHEATHING).max(0.0);
+        let onwards = ((share - UNSHEATHING) / (1.0 - UNSHEATHING)).max(0.0);
+        [1.0 - left_in * left_in, onwards * onwards]
     }
 }
 
@@ -103,6 +144,12 @@ impl Route {
         self.item_from_grab.inverse().towards(in_grip, stage.settled())
     }
 
+    /// From the scabbard to its home.
+    pub fn scabbard_at(&self, stage: Stage) -> Similarity {
+        let [out, onwards] = stage.unsheathed();
+        self.unsheathing.map_or(Similarity::IDENTITY, |it| it.given(out - smoothstep(onwards)))
+    }
+
     /// Moves an arm from the pose that it has to a stage of the route. `in_grip` takes the item to the wrist that has
     /// its grip. Returns what does so now.
     pub fn follow(
@@ -113,6 +160,12 @@ impl Route {
         in_grip: Similarity,
         stage: Stage,
     ) -> Similarity {
+        if let (Some(unsheathing), Stage::Laden(_)) = (self.unsheathing, stage) {
+            let [out, onwards] = stage.unsheathed();
+            let rest = Self { swivel: self.swivel.lerp(unsheathing.swivel, out), unsheathing: None, ..*self };
+            let start = model_from_home * unsheathing.drawn(out);
+            return rest.follow(posture, (body, arm), start, in_grip, Stage::Laden(onwards));
+        }
         let model_from_body = body.chest(posture);
         let body_from_model = model_from_body.inverse();
         let shoulder = Shoulder(body_from_model.point(posture.at(arm.links[0])), body.towards(arm.side));

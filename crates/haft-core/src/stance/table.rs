@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Item;
+use crate::{GripForm, Item};
 
 /// Metres. A second grip this near to the first is the first, with one hand round the other.
 const SAME_GRIP: f32 = 0.03;
@@ -33,11 +33,21 @@ pub enum Style {
     CuppedPistol,
     /// Its aimed stance is the full draw.
     Bow,
+    /// A prop that is kept level, such as a mug or a torch.
+    Upright,
+    /// A prop that hangs from the hand, such as a lantern.
+    Hanging,
 }
 
 impl Style {
     /// How an item is held, by its kind and its grips.
     pub fn of(item: &Item) -> Self {
+        if item.grips.first().is_some_and(|grip| grip.form == GripForm::Bail) {
+            return Self::Hanging;
+        }
+        if item.is_upright && item.grips.len() == 1 {
+            return Self::Upright;
+        }
         let [one_hand, two_hands] = item.kind.habits().styles;
         let [main, second, ..] = &item.grips[..] else { return one_hand };
         match (two_hands, main.point.distance(second.point)) {
@@ -66,6 +76,10 @@ pub enum Occasion {
     InView,
     /// A bow that is raised and not yet drawn.
     Readied,
+    /// A gun, with the other hand at its magazine.
+    Reloading,
+    /// In place of `Reloading` on first-person arms.
+    ReloadingInView,
 }
 
 /// A place on the body, on the side of the hand that has the item.

@@ -17,12 +17,21 @@ impl Stance {
             Style::Pistol => [PISTOL_AT_SIDE, ARM_OUT, PISTOL_IN_VIEW].map(Some),
             Style::CuppedPistol => [PISTOL_LOW, ARMS_OUT, PISTOL_IN_VIEW].map(Some),
             Style::Bow => [BOW_AT_SIDE, FULL_DRAW, BOW_IN_VIEW].map(Some),
+            Style::Upright => [KEPT_LEVEL, HELD_UP, LEVEL_IN_VIEW].map(Some),
+            Style::Hanging => [HANGING_AT_SIDE, HUNG_OUT, HUNG_IN_VIEW].map(Some),
+        };
+        let [reloading, reloading_in_view] = match style {
+            Style::LongGun => [GUN_TUCKED, GUN_TIPPED_IN_VIEW].map(Some),
+            Style::Pistol | Style::CuppedPistol => [PISTOL_DRAWN_IN, PISTOL_TIPPED_IN_VIEW].map(Some),
+            _ => [None; 2],
         };
         match occasion {
             Occasion::Carried => carried,
             Occasion::Aimed => aimed,
             Occasion::InView => in_view,
             Occasion::Readied => (style == Style::Bow).then_some(NOCKING),
+            Occasion::Reloading => reloading,
+            Occasion::ReloadingInView => reloading_in_view,
         }
     }
 }
@@ -181,6 +190,46 @@ const ARMS_OUT: Stance = Stance {
 };
 
 const PISTOL_IN_VIEW: Stance = Stance { offset: vec3(0.2, -0.3, 0.7), leeway: Vec3::splat(2.0), ..IN_VIEW };
+
+/// The stock is under the arm, and the well is turned towards the other hand.
+const GUN_TUCKED: Stance = Stance {
+    landmark: Landmark::Breastbone,
+    offset: vec3(0.25, -0.35, 0.32),
+    side: vec3(-0.35, 0.35, 0.87),
+    tip: vec3(0.45, 1.0, 0.0),
+    leeway: vec3(10.0, 10.0, 12.0),
+    elbows: [vec3(0.8, -0.8, -0.4), vec3(-0.6, -1.0, -0.2)],
+    ..AT_EASE
+};
+
+const GUN_TIPPED_IN_VIEW: Stance =
+    Stance { offset: vec3(0.22, -0.33, 0.5), side: vec3(-0.4, 0.35, 0.85), tip: vec3(0.55, 1.0, 0.0), ..IN_VIEW };
+
+const PISTOL_DRAWN_IN: Stance =
+    Stance { offset: vec3(0.1, -0.15, 0.5), side: vec3(-0.35, 0.45, 0.8), tip: vec3(0.6, 1.0, 0.0), ..GUN_TUCKED };
+
+const PISTOL_TIPPED_IN_VIEW: Stance = Stance { offset: vec3(0.15, -0.13, 0.68), ..GUN_TIPPED_IN_VIEW };
+
+const KEPT_LEVEL: Stance =
+    Stance { offset: vec3(0.08, -0.52, 0.62), side: vec3(-0.2, 0.0, 1.0), leeway: vec3(3.0, 120.0, 3.0), ..AT_EASE };
+
+const HELD_UP: Stance = Stance { offset: vec3(0.1, -0.05, 0.8), turn: -10.0, gaze: Gaze::Target, ..KEPT_LEVEL };
+
+const LEVEL_IN_VIEW: Stance = Stance { offset: vec3(0.36, -0.4, 0.75), leeway: KEPT_LEVEL.leeway, ..IN_VIEW };
+
+const HANGING_AT_SIDE: Stance = Stance { offset: vec3(0.3, -1.0, 0.12), leeway: vec3(4.0, 30.0, 20.0), ..AT_EASE };
+
+/// The palm is down, so the item's own top points back along the arm. It then swings down about its bail.
+const HUNG_OUT: Stance = Stance {
+    offset: vec3(0.1, 0.1, 0.9),
+    tip: vec3(0.0, 0.2, -1.0),
+    side: Vec3::NEG_X,
+    leeway: vec3(3.0, 3.0, 25.0),
+    elbows: [vec3(1.0, -0.7, 0.0); 2],
+    ..HELD_UP
+};
+
+const HUNG_IN_VIEW: Stance = Stance { landmark: Landmark::Eye, offset: vec3(0.45, 0.1, 0.8), turn: 0.0, ..HUNG_OUT };
 
 const BOW_AT_SIDE: Stance = Stance {
     offset: vec3(0.28, -0.95, 0.35),

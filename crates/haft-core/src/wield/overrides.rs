@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
-use crate::carry::Fingers;
+use crate::carry::{Fingers, HANDING_TIME};
+use crate::easing::Eased;
 use crate::pose::{Link, LinkSet, Posture};
 use crate::{Grasp, Local};
 
@@ -47,6 +48,18 @@ pub(super) struct Turns {
     written: LinkSet,
     /// One for each of the `written`.
     turns: Vec<Turn>,
+    /// While the hips are shifted, and for the frame in which they are given back.
+    hips: Option<Shift>,
+    /// The rotations that were showing when a hand had to hold its item anew, and how far they have faded.
+    fading: Vec<(Link, Quat)>,
+    faded: Eased,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shift {
+    link: Link,
+    clip: Vec3,
+    written: Local,
 }
 
 impl Turns {
@@ -60,12 +73,36 @@ impl Turns {
     }
 
     #[inline]
-    pub fn get(&self, link: Link) -> Option<Quat> {
-        self.written.has(link).then(|| self.turns[self.written.rank(link)].written)
+    pub fn get(&self, link: Link) -> Option<Override> {
+        self.written.has(link).then(|| match &self.hips {
+            Some(hips) if hips.link == link => Override::Whole(hips.written),
+            _ => Override::Rotation(self.turns[self.written.rank(link)].written),
+        })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Link, Quat)> {
-        self.written.iter().zip(&self.turns).map(|(link, turn)| (link, turn.written))
+    pub fn iter(&self) -> impl Iterator<Item = (Link, Override)> {
+        self.written.iter().filter_map(|link| Some((link, self.get(link)?)))
+    }
+
+    pub fn make_room_to_fade(&mut self) {
+        self.fading.reserve(self.turns.capacity());
+    }
+
+    pub fn fade_from_here(&mut self) {
+        self.fading.clear();
+        self.fading.extend(self.written.iter().zip(&self.turns).map(|(link, turn)| (link, turn.written)));
+        self.faded = Eased::default();
+    }
+
+    #[inline]
+    pub fn fade(&mut self, posture: &mut Posture, seconds: f32) {
+        if self.fading.is_empty() || self.faded.ease(true, seconds / HANDING_TIME) == 1.0 {
+            return self.fading.clear();
+        }
+        for &(link, before) in &self.fading {
+            let now = posture.local(link).rotation;
+            posture.set_rotation(link, before.slerp(now, self.faded.get()));
+        }
     }
 
     /// Takes the last frame's turns off a new posture, wherever no clip has already done so.
@@ -76,6 +113,9 @@ impl Turns {
                 posture.restore(link, turn.clip);
             }
         }
+        if let Some(hips) = self.hips.filter(|hips| posture.local(hips.link).translation == hips.written.translation) {
+            posture.local(hips.link).translation = hips.clip;
+        }
     }
 
     #[inline]
@@ -84,6 +124,10 @@ impl Turns {
         self.turns.clear();
         let turn = |link| Turn { written: posture.local(link).rotation, clip: posture.as_in_clip(link) };
         self.turns.extend(self.written.iter().map(turn));
+        let given_back = self.hips.filter(|hips| hips.clip != hips.written.translation);
+        let given_back = given_back.map(|hips| (hips.link, posture.local(hips.link).translation));
+        self.hips =
+            posture.hips_in_clip.or(given_back).map(|(link, clip)| Shift { link, clip, written: *posture.local(link) });
     }
 }
 

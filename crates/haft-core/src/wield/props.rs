@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Departure;
+use super::events::rates;
 use crate::carry::{Base, Load, Piece};
 use crate::pose::Similarity;
 use crate::{BowPose, Item, ItemId, Level, Local, Side, Slot};
@@ -10,7 +12,15 @@ use crate::{BowPose, Item, ItemId, Level, Local, Side, Slot};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PropId(pub u32);
 
-/// One thing to draw: an item, a part of one, a quiver or an arrow.
+impl PropId {
+    /// Moves on to one that has not been given.
+    pub(super) fn next(&mut self) -> Self {
+        self.0 += 1;
+        *self
+    }
+}
+
+/// One thing to draw: an item, a part of one, a scabbard, a quiver or an arrow.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Prop {
@@ -30,23 +40,28 @@ pub struct Prop {
     pub part: Option<usize>,
     /// For each of the item's [`bones`](Item::bones), what takes the points that it moves from rest to where they are.
     pub bones: Box<[Local]>,
-    /// The [`Load::serial`] of its owner.
-    pub(super) load: u32,
+    /// Whether it is an item whose [`sight`](Item::sight) is not to be aimed by, as a scope on it has another.
+    pub is_sight_replaced: bool,
+    /// Its transform in the solve before the last, and the seconds between the two.
+    pub(super) before: Local,
+    pub(super) seconds: f32,
 }
 
 impl Prop {
-    pub(super) fn new(id: PropId, load: &Load, piece: &Piece) -> Self {
+    pub(super) fn new(id: PropId, owner: ItemId, piece: &Piece) -> Self {
         let bones = if piece.part.is_none() { piece.item.bones().len() } else { 0 };
         Self {
             transform: Local::IDENTITY,
             id,
-            owner: load.id,
+            owner,
             is_shown: false,
             level: 0,
             item: piece.item.clone(),
             part: piece.part,
             bones: vec![Local::IDENTITY; bones].into(),
-            load: load.serial,
+            is_sight_replaced: false,
+            before: Local::IDENTITY,
+            seconds: 0.0,
         }
     }
 
@@ -57,11 +72,18 @@ impl Prop {
 
     /// Returns how far it is seen to move, in the model's units. With no place it is hidden.
     #[inline]
-    pub(super) fn move_to(&mut self, place: Option<Similarity>, is_hidden: bool) -> f32 {
+    pub(super) fn move_to(&mut self, place: Option<Similarity>, is_hidden: bool, seconds: f32) -> f32 {
         let was_shown = std::mem::replace(&mut self.is_shown, place.is_some() && !is_hidden);
         let Some(place) = place else { return 0.0 };
-        let before = std::mem::replace(&mut self.transform, place.to_local());
-        if was_shown { before.translation.distance(self.transform.translation) } else { 0.0 }
+        let now = place.to_local();
+        (self.before, self.transform, self.seconds) = (if was_shown { self.transform } else { now }, now, seconds);
+        self.before.translation.distance(now.translation)
+    }
+
+    /// As it last moved.
+    pub(super) fn departure(&self) -> Departure {
+        let (velocity, spin) = rates(self.before, self.transform, self.seconds);
+        Departure { item: Some(self.item.clone()), part: self.part, transform: self.transform, velocity, spin }
     }
 
     pub(super) fn bend(&mut self, bent: &BowPose) {
@@ -86,14 +108,14 @@ pub struct Bearing {
 }
 
 impl Bearing {
-    /// `wrist` is that of the hand that has the load.
-    pub(super) fn of(load: &Load, piece: &Piece, wrist: Option<usize>) -> Option<Self> {
+    /// `wrist` is that of the hand that has the load. An attachment has no hand of its own.
+    pub(super) fn of(load: &Load, piece: &Piece, wrist: Option<usize>, is_attachment: bool) -> Option<Self> {
         let homes = load.homes()?;
         let home = match (piece.base, wrist) {
             (Base::Quiver, _) => homes.quiver?,
-            (_, None) => homes.item?,
+            (Base::Scabbard, _) | (_, None) => homes.item?,
             (base, Some(joint)) => {
-                let is_gripped = base == Base::Item;
+                let is_gripped = base == Base::Item && !is_attachment;
                 let [hand, second_hand] = [load.holder(), load.second_hand()].map(|hand| hand.filter(|_| is_gripped));
                 return Some(Self { joint, slot: None, hand, second_hand });
             }

@@ -2,8 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Bearing, Event, Override, Prop, PropId, Wielder};
+use super::member::Member;
+use super::{Bearing, Event, Override, Prop, PropId, Sweep, Wielder};
 use crate::carry::{Base, Load, Piece, Shot};
+use crate::library::lends;
 use crate::rig::Driven;
 use crate::{ItemId, Local, Side, Socket};
 
@@ -15,7 +17,7 @@ impl<'a> Update<'a> {
     /// Every joint to write this frame. They are among the rig's [`driven_joints`](crate::Rig::driven_joints).
     pub fn joints(self) -> impl Iterator<Item = (usize, Override)> + 'a {
         let Wielder { rig, turns, digits, .. } = self.0;
-        let body = turns.iter().map(|(link, rotation)| (rig.links[link].joint, Override::Rotation(rotation)));
+        let body = turns.iter().map(|(link, written)| (rig.links[link].joint, written));
         let hands = digits.iter().zip(&rig.digit_joints).filter(|(digits, _)| digits.is_written());
         body.chain(hands.flat_map(|(digits, joints)| {
             joints.iter().enumerate().filter_map(|(index, &joint)| Some((joint, Override::Whole(digits.get(index)?))))
@@ -26,7 +28,7 @@ impl<'a> Update<'a> {
     #[inline]
     pub fn joint(self, joint: usize) -> Option<Override> {
         match (*self.0.rig.driven.get(joint)?)? {
-            Driven::Link(link) => self.0.turns.get(link).map(Override::Rotation),
+            Driven::Link(link) => self.0.turns.get(link),
             Driven::Digit(side, index) => self.0.digits[side as usize].get(index.into()).map(Override::Whole),
         }
     }
@@ -60,17 +62,38 @@ impl<'a> Update<'a> {
 
     /// The same by its name. Of two with one name, it is the one in a hand.
     pub fn named(self, name: &str) -> Option<&'a Prop> {
-        let named = self.pieces().filter(|(load, ..)| load.fit().item().name == name);
-        named.min_by_key(|(load, ..)| load.hand.is_none()).map(|(.., prop)| prop)
+        let named = self.0.members.iter().filter(|member| member.item().name == name);
+        named.min_by_key(|member| self.load(member).hand.is_none()).map(|member| &self.props()[member.props.start])
     }
 
     /// One of an item's sockets, while the item shows: the prop that it rides on, and what takes it to that prop.
+    ///
+    /// Its `sight`, its `muzzle` and its `butt` are those of any attachment that has them.
     pub fn socket(self, item: ItemId, name: &str) -> Option<(&'a Prop, Affine3A)> {
-        let data = &self.item(item)?.item;
+        let own = self.member(item)?;
+        let mut mounted =
+            self.0.members.iter().filter(|it| own.seat.is_none() && it.seat.is_some() && it.load == own.load);
+        let member = mounted.rfind(|it| lends(it.item(), name)).unwrap_or(own);
+        let data = member.item();
         let Socket { item_from_socket, part } = data.socket(name)?;
-        let prop = self.props().iter().find(|prop| prop.owner == item && prop.part == part)?;
+        let prop = self.prop_of(member, part);
         let pivot = part.and_then(|part| data.parts.get(part)).map_or(Vec3::ZERO, |part| part.pivot);
         prop.is_shown.then(|| (prop, Affine3A::from_translation(-pivot) * item_from_socket))
+    }
+
+    /// What an item that shows struck through in this update, given where the model was in the world before it and is now.
+    ///
+    /// A character whose hits matter should be updated in [full detail](crate::Detail::FULL), which passes over no frame.
+    pub fn sweep(self, item: ItemId, [before, now]: [Affine3A; 2]) -> Option<Sweep<'a>> {
+        let member = self.member(item)?;
+        let prop = Some(self.prop_of(member, Sweep::striking_part(member.item()))).filter(|prop| prop.is_shown)?;
+        let from = if self.0.has_solved { prop.before } else { prop.transform };
+        Some(Sweep::new(member.item(), prop.part, [before * from.to_affine(), now * prop.transform.to_affine()]))
+    }
+
+    /// The items that have left a hand since the last update, which the next one will tell of.
+    pub fn dropped(self) -> impl Iterator<Item = ItemId> + 'a {
+        self.0.dropped.iter().map(|event| event.item)
     }
 
     /// The arrow that is to be shot, where it would leave from. It does not show until it has been fetched and nocked.
@@ -86,8 +109,9 @@ impl<'a> Update<'a> {
 
     /// What a prop that shows is attached to.
     pub fn bearing(self, id: PropId) -> Option<Bearing> {
-        let (load, piece, _) = self.pieces().find(|(.., prop)| prop.id == id && prop.is_shown)?;
-        Bearing::of(load, piece, load.holder().and_then(|side| Some(self.0.rig.hand_on(side)?.wrist())))
+        let (load, piece, prop) = self.pieces().find(|(.., prop)| prop.id == id && prop.is_shown)?;
+        let wrist = load.holder().and_then(|side| Some(self.0.rig.hand_on(side)?.wrist()));
+        Bearing::of(load, piece, wrist, prop.owner != load.id)
     }
 
     /// What happened in this update.
@@ -102,7 +126,20 @@ impl<'a> Update<'a> {
     }
 
     fn pieces(self) -> impl Iterator<Item = (&'a Load, &'a Piece, &'a Prop)> {
-        let pieces = self.0.burden.loads.iter().flat_map(|load| load.fit().pieces.iter().map(move |it| (load, it)));
+        let pieces =
+            self.0.members.iter().flat_map(move |it| it.pieces.iter().map(move |piece| (self.load(it), piece)));
         pieces.zip(self.props()).map(|((load, piece), prop)| (load, piece, prop))
+    }
+
+    fn member(self, id: ItemId) -> Option<&'a Member> {
+        self.0.members.iter().find(|member| member.id == id)
+    }
+
+    fn load(self, member: &Member) -> &'a Load {
+        &self.0.burden.loads[member.load]
+    }
+
+    fn prop_of(self, member: &Member, part: Option<usize>) -> &'a Prop {
+        &self.props()[member.props.start + part.map_or(0, |part| 1 + part)]
     }
 }

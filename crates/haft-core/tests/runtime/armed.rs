@@ -4,8 +4,8 @@ use glam::{Affine3A, Quat, Vec3};
 use haft_core::{Aim, ItemId, Local, Place, Side};
 use haft_io::Character;
 
-use crate::body::{Body, pose_of};
-use crate::items::armoury;
+use crate::body::{Body, HUMAN, pose_of};
+use crate::items::everything;
 use crate::stage::Stage;
 
 pub struct Armed {
@@ -24,9 +24,16 @@ pub fn towards(yaw: f32, pitch: f32) -> Vec3 {
 impl Armed {
     pub fn new(character: &'static Character, items: &[&str], place: Place) -> Self {
         let body = Body::of(character);
-        let mut stage = Stage::with(body.rig(), armoury());
+        let mut stage = Stage::with(body.rig(), everything());
         let ids = Vec::from_iter(items.iter().map(|&name| stage.loadout.add(name, place)));
         Self { stage, body, character, id: ids[0] }
+    }
+
+    /// The mannequin, at ease with one item.
+    pub fn idle(item: &str, place: Place) -> Self {
+        let mut armed = Self::new(&HUMAN, &[item], place);
+        armed.settle("idle", 0.0);
+        armed
     }
 
     pub fn aim(&mut self, way: Vec3) {
@@ -65,6 +72,13 @@ impl Armed {
         let knuckle = self.item().inverse().transform_point3(self.of(side, "HandMiddle1")) - grip.point;
         // A second hand may slide along its grip.
         knuckle.reject_from(grip.axis).length().max(knuckle.dot(grip.axis).abs() - 0.15)
+    }
+
+    /// Runs a frame of a clip's one moment, and returns the metres that an elbow or a wrist moved at most.
+    pub fn step(&mut self, clip: &[Local]) -> f32 {
+        let before = self.arms();
+        self.stage.run(1, Some(clip));
+        before.into_iter().zip(self.arms()).map(|(from, to)| from.distance(to)).fold(0.0, f32::max)
     }
 
     /// Degrees from the reference pose.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
-use haft_core::{Catalogue, Detail, Happened, Item, ItemId, Library, Loadout, Local, Rig, Wielder, Work};
+use haft_core::{Catalogue, Controls, Departure, Detail, Happened, Item, ItemId, Library, Loadout, Local, Rig, Wielder, Work};
 
 use crate::items::{bow_with_kit, pistol, staff, sword};
 
@@ -17,6 +17,7 @@ pub struct Stage {
     /// As the last frame left it.
     pub pose: Vec<Local>,
     pub events: Vec<(ItemId, Happened)>,
+    pub departures: Vec<Departure>,
 }
 
 impl Stage {
@@ -29,7 +30,8 @@ impl Stage {
         let mut library = Library::default();
         library.add_catalogue("items", &Catalogue::new(items));
         let (pose, wielder) = (rig.reference_pose().to_vec(), Wielder::new(Arc::new(rig)));
-        Self { library, loadout: Loadout::default(), wielder, detail: Detail::FULL, pose, events: Vec::new() }
+        let (loadout, events, departures) = Default::default();
+        Self { library, loadout, wielder, detail: Detail::FULL, pose, events, departures }
     }
 
     /// With no clip, the joints are found as the last frame left them.
@@ -41,6 +43,7 @@ impl Stage {
             let update = self.wielder.update(|joint| self.pose[joint], TICK, self.detail);
             update.apply(&mut self.pose);
             self.events.extend(update.events().iter().map(|event| (event.item, event.what)));
+            self.departures.extend(update.events().iter().filter_map(|event| event.departure.clone()));
         }
     }
 
@@ -48,6 +51,22 @@ impl Stage {
     #[track_caller]
     pub fn place(&self, item: ItemId) -> Affine3A {
         self.wielder.latest().item(item).filter(|prop| prop.is_shown).unwrap().transform.to_affine()
+    }
+
+    pub fn controls(&mut self, item: ItemId) -> &mut Controls {
+        &mut self.loadout.get_mut(item).unwrap().controls
+    }
+
+    /// What takes a part's points from rest to where they are in its item's frame. `None` while it is hidden.
+    pub fn motion(&self, item: ItemId, name: &str) -> Option<Affine3A> {
+        let mut own = self.wielder.latest().props().iter().filter(|prop| prop.owner == item && prop.is_shown);
+        let (prop, part) = own.find_map(|it| Some((it, &it.item.parts[it.part?])).filter(|it| it.1.name == name))?;
+        Some(self.place(item).inverse() * prop.transform.to_affine() * Affine3A::from_translation(-part.pivot))
+    }
+
+    /// What has happened since this was last asked.
+    pub fn story(&mut self) -> Vec<Happened> {
+        self.events.drain(..).map(|(_, what)| what).collect()
     }
 
     pub fn joint(&self, joint: usize) -> Affine3A {

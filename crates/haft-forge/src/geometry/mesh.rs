@@ -119,11 +119,22 @@ impl Mesh {
         (Self { positions: old_of_new.iter().map(|&old| positions[old as usize]).collect(), triangles }, old_of_new)
     }
 
+    /// Those of its triangles that `is_kept` takes, by their indices.
+    pub fn only(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let kept = (0..self.triangles.len()).filter(|&triangle| is_kept(triangle));
+        Self::compacted(&self.positions, kept.map(|triangle| self.triangles[triangle]).collect()).0
+    }
+
     /// Adds triangles that share no vertex with its own.
     pub fn append(&mut self, positions: &[Vec3], triangles: &[[u32; 3]]) {
         let first = self.positions.len() as u32;
         self.positions.extend(positions);
         self.triangles.extend(triangles.iter().map(|corners| corners.map(|vertex| first + vertex)));
+    }
+
+    /// About `count` points, spread evenly by area.
+    pub fn scatter_points(&self, count: usize) -> Vec<Vec3> {
+        self.scatter(count).into_iter().map(|spot| self.point(spot)).collect()
     }
 
     /// About `count` spots, spread evenly by area.

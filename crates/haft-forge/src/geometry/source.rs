@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
-use haft_io::{Alpha, Map, Material, Model, Part};
+use haft_io::{Alpha, Influence, Map, Material, Model, Part};
 use rayon::prelude::*;
 
 use crate::geometry::mesh::{Mesh, Spot, at_corners};
@@ -55,6 +55,7 @@ pub struct Origin {
     pub vertices: [u32; 3],
 }
 
+#[derive(Clone)]
 pub struct Source {
     pub shape: Mesh,
     /// One for each of the shape's triangles.
@@ -176,6 +177,13 @@ impl Source {
         let Origin { part, vertices } = self.origins[triangle];
         let uvs = self.model.parts[part as usize].uv_sets.first().filter(|uvs| !uvs.is_empty())?;
         Some(at_corners(uvs, vertices))
+    }
+
+    /// The weights at a triangle's corners. Where there are none, all is on the first bone.
+    pub fn corner_influences(&self, triangle: usize) -> [Influence; 3] {
+        let Origin { part, vertices } = self.origins[triangle];
+        let influences = &self.model.parts[part as usize].influences;
+        if influences.is_empty() { [Influence::rigid(0); 3] } else { at_corners(influences, vertices) }
     }
 
     /// That of each part but a string of Haft's making.

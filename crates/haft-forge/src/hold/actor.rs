@@ -1,13 +1,14 @@
 //! A character that is armed as the options say, and posed as a game would pose it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use haft_core::{
-    Aim, Detail, Item, ItemId, Library, Loadout, Local, Occasion, Place, Role, Strain, Update, Wielder, Work,
+    Aim, Detail, Item, ItemId, Library, Loadout, Local, Mounting, Occasion, Place, Role, Strain, Update, Wielder, Work,
 };
 
-use super::{Figure, HoldOptions, rig_error};
+use super::{Figure, HoldOptions, Play, rig_error};
 use crate::Error;
 use crate::set::load_item;
 
@@ -16,6 +17,8 @@ pub struct Actor {
     /// In the order that they were given, which is that of their [`ids`].
     pub items: Vec<Item>,
     wielder: Wielder,
+    library: Arc<Library>,
+    loadout: Loadout,
     strains: Vec<Strain>,
 }
 
@@ -24,6 +27,7 @@ pub fn ids() -> impl Iterator<Item = ItemId> {
 }
 
 impl Actor {
+    /// The last of the `folders` are those of the options' mounts.
     pub fn new(figure: &Figure, folders: &[impl AsRef<Path>], options: &HoldOptions) -> Result<Self, Error> {
         let items = folders.iter().map(|folder| load_item(folder.as_ref())).collect::<Result<Vec<_>, _>>()?;
         if let Some(side) = options.hand {
@@ -31,13 +35,37 @@ impl Actor {
         }
         let (mut library, loadout) = (Library::default(), loadout(figure, &items, options));
         items.iter().zip(&loadout.items).for_each(|(item, carried)| library.add_item(&carried.name, item));
+        if let Some((fault, folder)) = library.check(&loadout).first().zip(folders.first()) {
+            return Err(Error::new(folder.as_ref(), fault, "name one of those, or add the socket to its spec"));
+        }
+        if let Some((item, folder)) = items.first().zip(folders.first())
+            && options.play.is_some_and(|play| !play.suits(item))
+        {
+            let cause = format!("a {} is not fired or reloaded", item.kind);
+            return Err(Error::new(folder.as_ref(), cause, "name a gun first"));
+        }
         let mut wielder = Wielder::new(figure.rig.clone());
         wielder.equip(&loadout, &library);
         library.take_work().into_iter().for_each(Work::run);
 
         let is_raised = options.aim.is_some() || options.draw.is_some();
         let is_taken = |strain: &Strain| matches!(strain.occasion, Occasion::Aimed | Occasion::Readied) == is_raised;
-        Ok(Self { items, wielder, strains: library.take_strains().into_iter().filter(is_taken).collect() })
+        let strains = library.take_strains().into_iter().filter(is_taken).collect();
+        Ok(Self { items, wielder, library: library.into(), loadout, strains })
+    }
+
+    /// The same character afresh, which has stood in a `pose` and then been given the order that starts a play.
+    pub fn cued(&self, play: Play, pose: &[Local]) -> Self {
+        let rig = self.wielder.rig();
+        let mut actor = Self { wielder: Wielder::new(rig.clone()), ..self.clone() };
+        for (step, loadout) in play.loadouts(&self.loadout, &self.items[0], rig).iter().enumerate() {
+            actor.wielder.equip(loadout, &self.library);
+            self.library.take_work().into_iter().for_each(Work::run);
+            if step == 0 {
+                actor.act(&mut pose.to_vec(), 0.0);
+            }
+        }
+        actor
     }
 
     /// Arms a pose, `seconds` after the last.
@@ -90,7 +118,12 @@ fn loadout(figure: &Figure, items: &[Item], options: &HoldOptions) -> Loadout {
             _ => Place::Drawn,
         };
         // Two folders may hold items of one name.
-        loadout.items.push(haft_core::Carried::new(id, index.to_string(), place));
+        let (own, earlier) = (&items[index].name, &items[..index]);
+        let name = if earlier.iter().any(|item| item.name == *own) { format!("{own}/{index}") } else { own.clone() };
+        let mut carried = haft_core::Carried::new(id, name, place);
+        let mount = (index + options.mounts.len()).checked_sub(items.len());
+        carried.mounting = mount.map(|mount| Mounting::new(ItemId(0), &options.mounts[mount].0));
+        loadout.items.push(carried);
     }
     loadout
 }

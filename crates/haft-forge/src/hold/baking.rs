@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use haft_core::Local;
 use haft_io::{Clip, Glb, Hung, Track};
 
@@ -48,13 +49,43 @@ impl Take {
         Self { frames: (0..=steps).map(frame).collect() }
     }
 
+    /// `beneath` gives the pose that the arms are laid over, at so many seconds.
+    pub fn of_play(mut actor: Actor, first: &Posed, duration: f32, beneath: impl Fn(f32) -> Vec<Local>) -> Self {
+        let frame = |index: usize| {
+            let seconds = index as f32 / KEYS_A_SECOND;
+            let mut pose = beneath(seconds);
+            let update = actor.act(&mut pose, f32::from(index > 0) / KEYS_A_SECOND);
+            (seconds, first.clone().moved(pose, update))
+        };
+        Self { frames: (0..=(duration * KEYS_A_SECOND).ceil() as usize).map(frame).collect() }
+    }
+
     /// `hung` has the nodes of each prop's copies.
     pub fn write(&self, figure: &Figure, glb: &mut Glb, clip: usize, hung: &[Vec<Hung>]) {
+        let own = |seconds| Some(figure.pose_in(&figure.character.clips[clip], seconds));
+        glb.overlay_clip(clip, &self.tracks(figure, &Vec::from_iter(figure.rig.driven_joints()), own, hung));
+    }
+
+    /// For a clip of its own.
+    pub fn whole_tracks(&self, figure: &Figure, hung: &[Vec<Hung>]) -> Vec<Track> {
+        let filed = &figure.character.node_pose;
+        let is_moved = |&joint: &usize| self.frames.iter().any(|(_, posed)| posed.pose[joint] != filed[joint]);
+        self.tracks(figure, &Vec::from_iter((0..filed.len()).filter(is_moved)), |_| None, hung)
+    }
+
+    /// `own` gives the pose that a clip has already, at so many seconds.
+    fn tracks(
+        &self,
+        figure: &Figure,
+        joints: &[usize],
+        own: impl Fn(f32) -> Option<Vec<Local>>,
+        hung: &[Vec<Hung>],
+    ) -> Vec<Track> {
         let mut keys = BTreeMap::<usize, Keys>::new();
         for (seconds, posed) in &self.frames {
-            let own = figure.pose_in(&figure.character.clips[clip], *seconds);
-            for joint in figure.rig.driven_joints() {
-                keys.entry(joint).or_default().add(*seconds, posed.pose[joint], Some(own[joint]));
+            let own = own(*seconds);
+            for &joint in joints {
+                keys.entry(joint).or_default().add(*seconds, posed.pose[joint], own.as_ref().map(|own| own[joint]));
             }
             for (prop, copies) in posed.props.iter().zip(hung) {
                 let copies = copies.iter().zip(posed.on_joint(figure, prop));
@@ -64,7 +95,7 @@ impl Take {
                 }
             }
         }
-        glb.overlay_clip(clip, &Vec::from_iter(keys.into_iter().map(|(node, keys)| keys.into_track(node))));
+        keys.into_iter().map(|(node, keys)| keys.into_track(node)).collect()
     }
 }
 
@@ -86,7 +117,8 @@ impl Keys {
         scales.push((seconds, local.scale));
         self.is_changed[0] |= in_clip.is_none_or(|own| own.translation != local.translation);
         self.is_changed[1] |= in_clip.is_none_or(|own| own.rotation != local.rotation);
-        self.is_changed[2] |= in_clip.is_some_and(|own| own.scale != local.scale);
+        // A part is hidden by its scale.
+        self.is_changed[2] |= in_clip.map_or(local.scale == Vec3::ZERO, |own| own.scale != local.scale);
     }
 
     fn into_track(self, node: usize) -> Track {

@@ -5,13 +5,14 @@ mod baking;
 mod contact;
 mod figure;
 mod picture;
+mod play;
 mod posing;
 mod signature;
 
 use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Quat, Vec3};
-use haft_core::{Side, Slot, StanceUse};
+use haft_core::{Local, Side, Slot, StanceUse};
 use haft_io::{Clip, Glb, Hung, Track};
 use serde::Serialize;
 
@@ -20,6 +21,7 @@ use self::baking::Take;
 pub use self::contact::Contact;
 pub use self::figure::Figure;
 use self::figure::{check_is_glb, rig_error, write};
+pub use self::play::Play;
 use self::posing::{Posed, Prop};
 use crate::Error;
 use crate::set::{files_behind, not_ours};
@@ -49,13 +51,17 @@ pub struct HoldOptions {
     pub stance: StanceUse,
     /// Whether to write `clip`, or else every clip, again with the hold in each frame.
     pub bake: bool,
+    /// Sockets of the first item, each with the folder of an item to mount on it.
+    pub mounts: Vec<(String, PathBuf)>,
+    /// Something to do with the first item, which is written as a new clip. It takes the place of `bake`.
+    pub play: Option<Play>,
 }
 
 /// What [`Figure::hold`] did.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct HoldReport {
-    /// Each item that shows, a bow's kit included.
+    /// Each item that shows, kit included.
     pub items: Vec<Carried>,
     /// Where the picture is.
     pub picture: PathBuf,
@@ -87,16 +93,19 @@ impl Figure {
     /// Poses the character with the items in the given folders, and writes it to `out` with a picture beside it.
     pub fn hold(&self, folders: &[PathBuf], options: &HoldOptions, out: &Path) -> Result<HoldReport, Error> {
         let picture = out.with_extension("png");
+        let mounted = options.mounts.iter().map(|(_, folder)| folder);
+        let folders = &Vec::from_iter(folders.iter().chain(mounted).cloned());
         self.check_may_write(out, &picture, folders)?;
 
         let actor = Actor::new(self, folders, options)?;
         let clip = options.clip.as_deref().map(|name| self.clip(name)).transpose()?;
+        let is_baked = options.bake && options.play.is_none();
         let baked = match clip {
-            _ if !options.bake => 0..0,
+            _ if !is_baked => 0..0,
             Some(clip) => clip..clip + 1,
             None => 0..self.character.clips.len(),
         };
-        if options.bake && baked.is_empty() {
+        if is_baked && baked.is_empty() {
             return Err(Error::new(
                 &self.path,
                 "it has no clip to bake",
@@ -119,7 +128,13 @@ impl Figure {
             take.write(self, &mut glb, index, &hung);
             strip.get_or_insert_with(|| picture::strip(self, &clip.name, &take));
         }
-        if !options.bake {
+        if let Some(play) = options.play.filter(|_| !actor.items.is_empty()) {
+            let beneath = |seconds: f32| self.pose_during(clip, options.time + seconds);
+            let take = Take::of_play(actor.cued(play, &beneath(0.0)), &posed, play.duration(), beneath);
+            glb.add_clip(&Clip::new(play.name(), take.whole_tracks(self, &hung)));
+            strip = Some(picture::play_strip(self, play, &take));
+        }
+        if !is_baked {
             self.freeze(&mut glb, &posed);
         }
         write(out, &glb.into_bytes())?;
@@ -147,6 +162,12 @@ impl Figure {
         let mut pose = clip.map_or_else(|| self.rig.reference_pose().to_vec(), in_clip);
         actor.act(&mut pose, 0.0);
         Ok((Posed::new(self, &actor, folders, pose)?, actor.warnings(options)))
+    }
+
+    /// In a clip that loops, or else in its reference pose.
+    fn pose_during(&self, clip: Option<usize>, seconds: f32) -> Vec<Local> {
+        let looped = |clip: &Clip| self.pose_in(clip, seconds % clip.duration().max(f32::MIN_POSITIVE));
+        clip.map_or_else(|| self.rig.reference_pose().to_vec(), |clip| looped(&self.character.clips[clip]))
     }
 
     fn check_may_write(&self, out: &Path, picture: &Path, folders: &[PathBuf]) -> Result<(), Error> {

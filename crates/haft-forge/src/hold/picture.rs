@@ -6,7 +6,8 @@ use haft_io::{Image, Material, Model};
 
 use super::baking::Take;
 use super::posing::{Posed, Prop};
-use super::{Figure, HoldReport};
+use super::{Figure, HoldReport, Play};
+use crate::geometry::numbers::range;
 use crate::picture::{Canvas, Frame, INK, PAPER, Scene, View, colour, fitted, picture};
 
 const SHEET: [usize; 2] = [1600, 1040];
@@ -20,6 +21,11 @@ const VIEWS: [(&str, [f32; 2]); 4] =
     [("front", [0.35, 0.1]), ("side", [-1.57, 0.05]), ("back", [2.75, 0.12]), ("above", [0.0, 1.5])];
 /// As many as leave each figure wide enough to judge.
 const STRIP_FRAMES: usize = 6;
+/// The columns and rows of a play's strip, and its camera's turn.
+const PLAY_FRAMES: [usize; 2] = [5, 2];
+const PLAY_VIEW: [f32; 2] = [0.6, 0.1];
+/// The share of a figure's height that is left out, where it does not stoop.
+const LEGS: f32 = 0.42;
 /// In hand reaches: how much a close-up shows across.
 const CLOSE_UP: f32 = 2.3;
 /// Linear. A material darker or clearer than this would hide the very thing that the picture is for.
@@ -120,6 +126,28 @@ pub fn strip(figure: &Figure, clip: &str, take: &Take) -> Image {
         for ((seconds, scene), view) in scenes.iter().zip(views) {
             picture(&mut canvas, scene, &View { pixels_per_metre, ..view }, &format!("{clip} {seconds:.2} s"));
         }
+    }
+    canvas.into_image()
+}
+
+/// Ten frames through a play, all from one place.
+pub fn play_strip(figure: &Figure, play: Play, take: &Take) -> Image {
+    let [columns, rows] = PLAY_FRAMES;
+    let scene_at = |index: usize| {
+        let (seconds, posed) = &take.frames[index * (take.frames.len() - 1) / (columns * rows - 1)];
+        (seconds, Subjects { figure, posed, motions: &figure.character.motions(&posed.pose) }.scene(None))
+    };
+    let scenes = Vec::from_iter((0..columns * rows).map(scene_at));
+    let up = figure.rig.facing().transform_vector3(Vec3::Y);
+    let points = || scenes.iter().flat_map(|(_, scene)| scene.source.shape.positions.iter().copied());
+    let [feet, top] = range(scenes[0].1.source.shape.positions.iter().map(|point| point.dot(up)));
+    let lowest = if play == Play::PickUp { feet } else { feet + LEGS * (top - feet) };
+
+    let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
+    for (index, (seconds, scene)) in scenes.iter().enumerate() {
+        let frame = WHOLE.part(1, index / columns, rows, GAP).part(0, index % columns, columns, GAP);
+        let view = fitted(frame, camera(figure, PLAY_VIEW), points().filter(|point| point.dot(up) >= lowest));
+        picture(&mut canvas, scene, &view, &format!("{seconds:.2} s"));
     }
     canvas.into_image()
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use haft_core::{Item, ItemId, Local, PropId, Side, Slot, Update};
-use haft_io::{Model, Part};
+use haft_io::{Bone, Model, Part};
 
 use super::actor::{Actor, ids};
 use super::{Figure, rig_error};
@@ -54,7 +54,7 @@ impl Posed {
         for prop in &mut self.props {
             let copies = Vec::from_iter(prop.ids.iter().filter_map(|&id| update.prop(id)));
             prop.places = copies.iter().map(|copy| copy.transform.to_affine()).collect();
-            prop.bone_motions = copies[0].bones.iter().map(|motion| motion.to_affine()).collect();
+            prop.bone_motions = bone_motions(copies[0], update);
         }
         Self { pose, ..self }
     }
@@ -64,6 +64,20 @@ impl Posed {
         let joint_from_model = figure.rig.model_from_joint(&self.pose, prop.joint).inverse();
         prop.places.iter().map(|&model_from_item| joint_from_model * model_from_item).collect()
     }
+}
+
+/// A bow's own, or else none for the item itself and then one for each of its parts.
+fn bone_motions(item: &haft_core::Prop, update: Update) -> Vec<Affine3A> {
+    if item.item.parts.is_empty() {
+        return item.bones.iter().map(|motion| motion.to_affine()).collect();
+    }
+    let item_from_model = item.transform.to_affine().inverse();
+    let following = update.props().iter().skip_while(|prop| prop.id != item.id).skip(1);
+    let motions = following.zip(&item.item.parts).map(|(prop, part)| {
+        let shown = Affine3A::from_scale(Vec3::splat(f32::from(prop.is_shown)));
+        item_from_model * prop.transform.to_affine() * shown * Affine3A::from_translation(-part.pivot)
+    });
+    std::iter::once(Affine3A::IDENTITY).chain(motions).collect()
 }
 
 fn no_place(figure: &Figure, item: &Item) -> Error {
@@ -104,11 +118,25 @@ fn load_model(item: &Item, folder: &Path) -> Result<Model, Error> {
     model.aside.clear();
     model.variants.clear();
     model.drop_unused_materials();
+    if !item.parts.is_empty() {
+        model.bones = bones_of_parts(item, &model);
+    }
     let is_in_order = model.bones.iter().enumerate().all(|(index, bone)| bone.parent < Some(index));
-    if model.bones.len() != item.bones().len() || !is_in_order {
+    let bone_count = if item.parts.is_empty() { item.bones().len() } else { 1 + item.parts.len() };
+    if model.bones.len() != bone_count || !is_in_order {
         return Err(Error::new(folder, "its model and its data disagree", "build it again"));
     }
     Ok(model)
+}
+
+/// One for the item itself, and one for each part that the model has a node for.
+fn bones_of_parts(item: &Item, model: &Model) -> Vec<Bone> {
+    let of_parts = item.parts.iter().filter_map(|part| {
+        let mut bone = Bone::new(&part.name, Some(part.parent.map_or(0, |parent| parent + 1)), part.pivot);
+        bone.node = Some(model.nodes.iter().position(|node| node.name == part.name && node.parent.is_some())?);
+        Some(bone)
+    });
+    std::iter::once(Bone::new(Item::ROOT_BONE, None, Vec3::ZERO)).chain(of_parts).collect()
 }
 
 impl Prop {
@@ -116,9 +144,10 @@ impl Prop {
     pub fn parts_at(&self, model_from_item: Affine3A) -> Vec<Part> {
         let mut parts = self.model.parts.clone();
         for part in &mut parts {
+            let rigid = self.model.bone_under(part).map_or(Affine3A::IDENTITY, |bone| self.bone_motions[bone]);
             let influences = std::mem::take(&mut part.influences);
             part.deform(|vertex, _| {
-                model_from_item * influences.get(vertex).map_or(Affine3A::IDENTITY, |it| it.blend(&self.bone_motions))
+                model_from_item * influences.get(vertex).map_or(rigid, |it| it.blend(&self.bone_motions))
             });
         }
         parts

@@ -40,8 +40,10 @@ fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
         .iter()
         .map(|bone| (bone.name.clone(), Vec3::from(bone.model_from_bone.translation)))
         .collect();
-    let mesh = Source::new(imported.model).shape;
     let mut faults = imported.warnings;
+    let lost = item.parts.iter().filter(|part| imported.model.nodes.iter().all(|node| node.name != part.name));
+    faults.extend(lost.map(|part| format!("there is no node for the part `{}`", part.name)));
+    let mesh = Source::new(imported.model).shape;
     let missing = item.files.all().filter(|file| !in_folder(folder, file).is_file());
     faults.extend(missing.map(|file| format!("{file} is missing")));
     for (name, said) in item.bow.iter().flat_map(|bow| Bow::BONES.into_iter().zip(bow.bone_points())) {
@@ -50,7 +52,8 @@ fn check_part(item: &Item, folder: &Path) -> Result<Vec<String>, Error> {
         }
     }
     let is_in_order = (0..).zip(&item.levels).all(|(index, level)| level.mesh == index);
-    if !is_in_order || item.levels.first().is_none_or(|finest| finest.triangles as usize != mesh.triangles.len()) {
+    let finest = item.parts.iter().map(|part| &part.levels).chain([&item.levels]).filter_map(|levels| levels.first());
+    if !is_in_order || finest.map(|level| level.triangles as usize).sum::<usize>() != mesh.triangles.len() {
         faults.push("its levels of detail are not the model's".to_owned());
     }
     let bounds = mesh.bounds();
@@ -76,7 +79,8 @@ fn shape_faults(shapes: &[Shape], mesh: &Mesh) -> Vec<String> {
     if shapes.is_empty() {
         return Vec::new();
     }
-    if shapes.len() > MOST_SHAPES || shapes.iter().any(|shape| !(1..=MOST_CORNERS).contains(&shape.points.len())) {
+    let own_count = shapes.iter().filter(|shape| shape.part.is_none()).count();
+    if own_count > MOST_SHAPES || shapes.iter().any(|shape| !(1..=MOST_CORNERS).contains(&shape.points.len())) {
         return vec![format!("it may have {MOST_SHAPES} shapes at most, each of 1 to {MOST_CORNERS} points")];
     }
     let ([low, high], margin) = (mesh.bounds(), FURTHEST_CORNER * mesh.extent());
@@ -85,7 +89,7 @@ fn shape_faults(shapes: &[Shape], mesh: &Mesh) -> Vec<String> {
         return vec![format!("a shape reaches to {corner:.3}, far from the mesh")];
     }
     let hulls = Vec::from_iter(shapes.iter().filter_map(|shape| Hull::of(&shape.points)));
-    let between_vertices = mesh.scatter(SHAPE_SAMPLES).into_iter().map(|spot| mesh.point(spot));
+    let between_vertices = mesh.scatter_points(SHAPE_SAMPLES);
     let mut points = mesh.positions.iter().copied().chain(between_vertices);
     let outside = points.find(|&point| hulls.iter().all(|hull| hull.stray(point, TOLERANCE).is_some()));
     Vec::from_iter(outside.map(|point| format!("the mesh at {point:.3} is outside its shapes")))

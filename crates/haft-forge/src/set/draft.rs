@@ -12,6 +12,7 @@ use crate::geometry::source::Source;
 use crate::spec::{Direction, Spec, StatedAxes, guess_kind_of, nearest_axis_name};
 use crate::stages::import;
 use crate::stages::measure::{Measured, kind, measure};
+use crate::stages::parts::parts_line;
 
 /// Neighbours that must be sure, and agree, before the way that they lie counts as their pack's.
 const FEWEST_WITNESSES: usize = 2;
@@ -157,6 +158,8 @@ fn spec_text(spec: &Spec, source: &Source, triangles: usize, measured: &Measured
     let keep =
         ("mesh = \"keep\"".to_owned(), "it is within its budget; \"bake\" would unwrap and bake it anew".to_owned());
     let keep = (triangles <= budget).then_some(keep);
+    let parts = parts_line(&source.model, kind, measured.item_from_source);
+    let parts = parts.map(|line| (line, "these look as if they move, and stay apart".to_owned()));
     let likely = [("tip", spec.likely.tip), ("side", spec.likely.side)].into_iter().filter_map(|(key, way)| {
         let setting = format!("likely.{key} = \"{}\"", nearest_axis_name(way?.vector()));
         Some((setting, "as the others of its kind in its pack lie".to_owned()))
@@ -177,5 +180,5 @@ fn spec_text(spec: &Spec, source: &Source, triangles: usize, measured: &Measured
         true => format!("\n# {comment}\n"),
         false => format!("{setting:24} # {comment}\n"),
     };
-    stated.into_iter().chain(keep).chain([size]).chain(likely).chain(measured).map(line).collect()
+    stated.into_iter().chain(keep).chain([size]).chain(parts).chain(likely).chain(measured).map(line).collect()
 }

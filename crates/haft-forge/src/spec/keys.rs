@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glam::Vec3;
 use haft_core::{Anchor, Kind, Slot, Stow, ThumbPlace};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::limits::{DRAW, HANDS, LENGTH, MASS, OCCLUSION_REACH, TRIANGLES};
 use super::looks::{LooseMaps, MapKeys, VariantKeys};
-use super::values::{self, FilePath, MeshUse, ShortOrTable};
+use super::parts::StatedPart;
+use super::values::{self, FilePath, FlagOrPath, MeshUse, PropHold, ShortOrTable, Vector};
 use super::{Direction, Girth, Green, GripPlace, Quality, Spec, StatedAxes, Stretch, Text, item_name_of, schema};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -22,7 +22,7 @@ pub struct Keys {
     source: PathBuf,
     /// What it is, which decides how it is measured, held and stowed.
     #[serde(default, deserialize_with = "values::kind")]
-    #[schemars(schema_with = "schema::word::<Kind>")]
+    #[schemars(schema_with = "schema::kind")]
     kind: Option<Kind>,
     /// Metres: its longest extent, before any stretch.
     #[schemars(range(min = LENGTH[0], max = LENGTH[1]))]
@@ -61,6 +61,8 @@ pub struct Keys {
     /// Nodes or meshes to leave out.
     #[serde(default)]
     exclude: Vec<String>,
+    /// Nodes that stay nodes of their own: each a name, or a table that also says how it moves. `[]` fuses everything.
+    parts: Option<Vec<ShortOrTable<String, StatedPart>>>,
     /// What becomes +Y, in the source's axes.
     #[serde(default)]
     #[schemars(schema_with = "schema::direction")]
@@ -101,6 +103,12 @@ pub struct Keys {
     #[serde(default, deserialize_with = "values::word")]
     #[schemars(schema_with = "schema::word::<ThumbPlace>")]
     thumb: Option<ThumbPlace>,
+    /// How a prop is held. By default, as its shape suggests.
+    #[serde(default, deserialize_with = "values::word")]
+    #[schemars(schema_with = "schema::word::<PropHold>")]
+    hold: Option<PropHold>,
+    /// Whether a prop is carried with its top up. By default a vessel and a torch are.
+    upright: Option<bool>,
     /// Where it goes on the body.
     #[serde(default)]
     stow: StowKeys,
@@ -113,15 +121,9 @@ pub struct Keys {
     arrow: Option<ShortOrTable<FilePath, Box<Keys>>>,
     /// A bow's quiver: a model, or a table of a spec's keys.
     quiver: Option<ShortOrTable<FilePath, Box<Keys>>>,
+    /// A blade's scabbard or a gun's holster: `true` to have one made, a model, or a table of a spec's keys.
+    scabbard: Option<ShortOrTable<FlagOrPath, Box<Keys>>>,
 }
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(transparent)]
-struct Vector(
-    #[serde(deserialize_with = "values::three_numbers")]
-    #[schemars(schema_with = "schema::vector")]
-    Vec3,
-);
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -141,6 +143,8 @@ struct LikelyKeys {
 struct SocketKeys {
     /// Where it is, in the source.
     point: Vector,
+    /// The part that it rides on.
+    part: Option<String>,
     /// What becomes the socket's +Y, in the source's axes.
     #[serde(default)]
     #[schemars(schema_with = "schema::direction")]
@@ -176,11 +180,12 @@ impl Keys {
     }
 
     pub fn into_spec(self) -> Spec {
-        let (mut sockets, mut socket_axes) = (BTreeMap::new(), BTreeMap::new());
+        let (mut sockets, mut socket_axes, mut socket_parts) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for (name, socket) in self.sockets {
             let point = match socket {
                 ShortOrTable::Short(point) => point,
-                ShortOrTable::Table(SocketKeys { point, tip, side }) => {
+                ShortOrTable::Table(SocketKeys { point, part, tip, side }) => {
+                    socket_parts.extend(part.map(|part| (name.clone(), part)));
                     socket_axes.insert(name.clone(), StatedAxes { tip, side });
                     point
                 }
@@ -194,6 +199,14 @@ impl Keys {
             ShortOrTable::Short(FilePath(source)) => Box::new(Self::bare(source, None).into_spec()),
             ShortOrTable::Table(keys) => Box::new(keys.into_spec()),
         };
+        let scabbard = self.scabbard.and_then(|scabbard| match scabbard {
+            ShortOrTable::Short(FlagOrPath::Flag(is_wanted)) => {
+                let keys = Self { mesh: Some(MeshUse::Keep), ..Self::bare(self.source.clone(), None) };
+                is_wanted.then(|| Box::new(Spec { is_made_to_fit: true, ..keys.into_spec() }))
+            }
+            ShortOrTable::Short(FlagOrPath::Path(path)) => Some(kit_part(ShortOrTable::Short(path))),
+            ShortOrTable::Table(keys) => Some(Box::new(keys.into_spec())),
+        });
         Spec {
             name: item_name_of(&self.source),
             text: Text { path: self.source.clone(), ..Text::default() },
@@ -221,6 +234,12 @@ impl Keys {
             second_grip: self.second_grip,
             sockets,
             socket_axes,
+            socket_parts,
+            parts: self.parts.map(|parts| parts.into_iter().map(StatedPart::of).collect()),
+            hold: self.hold,
+            upright: self.upright,
+            scabbard,
+            is_made_to_fit: false,
             firmness: self.firmness,
             thumb: self.thumb.unwrap_or_default(),
             stow,

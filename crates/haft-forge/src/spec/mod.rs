@@ -6,6 +6,7 @@ mod keys;
 mod limits;
 mod looks;
 mod naming;
+mod parts;
 mod reader;
 mod schema;
 mod text;
@@ -26,16 +27,19 @@ use self::keys::Keys;
 pub use self::limits::LENGTH;
 pub use self::looks::{LooseMaps, MapFiles, Recolour};
 pub use self::naming::{guess_kind, guess_kind_of, item_name_of, words_in};
+pub use self::parts::{StatedJoint, StatedPart};
 pub use self::schema::spec_schema;
 pub use self::text::Text;
 pub use self::values::{
-    Direction, Engine, Girth, Green, GripPlace, MeshUse, Size, StatedAxes, Stretch, nearest_axis_name,
+    Direction, Engine, Girth, Green, GripPlace, MeshUse, PropHold, Size, StatedAxes, Stretch, nearest_axis_name,
 };
 use crate::Error;
 
 /// How a spec's file name ends.
 pub const SPEC_SUFFIX: &str = ".haft.toml";
 
+/// In the order in which a spec's keys for them are listed.
+const KIT_KINDS: [Kind; 3] = [Kind::Arrow, Kind::Quiver, Kind::Scabbard];
 /// A share of the item's length.
 const OCCLUSION_REACH: f32 = 0.1;
 const DRAFT_TRIANGLES: u32 = 8_000;
@@ -125,6 +129,15 @@ pub struct Spec {
     pub(crate) likely: StatedAxes,
     /// For those of `sockets` that were given as tables.
     pub(crate) socket_axes: BTreeMap<String, StatedAxes>,
+    /// For those that ride on a part, its name.
+    pub(crate) socket_parts: BTreeMap<String, String>,
+    /// `None` keeps only the source's own skin and whatever its clips move.
+    pub(crate) parts: Option<Vec<StatedPart>>,
+    pub(crate) hold: Option<PropHold>,
+    pub(crate) upright: Option<bool>,
+    scabbard: Option<Box<Spec>>,
+    /// Whether it is a scabbard with no model of its own.
+    pub(crate) is_made_to_fit: bool,
     scale: Option<f32>,
     mesh: Option<MeshUse>,
     /// The artist's own mesh to bake onto.
@@ -181,7 +194,7 @@ impl Spec {
             ));
         }
         let set = SetFile::above(&text.path)?;
-        for (part, kind) in [(&mut spec.arrow, Kind::Arrow), (&mut spec.quiver, Kind::Quiver)] {
+        for (part, kind) in [&mut spec.arrow, &mut spec.quiver, &mut spec.scabbard].into_iter().zip(KIT_KINDS) {
             if let Some(part) = part {
                 (part.kind, part.name) = (kind, spec.name.clone());
                 part.scale = part.scale.or(spec.scale);
@@ -210,12 +223,16 @@ impl Spec {
     }
 
     fn kit(&self) -> impl Iterator<Item = &Self> {
-        self.arrow.as_deref().into_iter().chain(self.quiver.as_deref())
+        [&self.arrow, &self.quiver, &self.scabbard].into_iter().filter_map(Option::as_deref)
     }
 
-    /// Its arrow and quiver, with the names, kinds and quality that they are built with.
+    pub(crate) fn has_scabbard(&self) -> bool {
+        self.scabbard.is_some()
+    }
+
+    /// Its kit, with the names, kinds and quality that they are built with.
     pub(crate) fn kit_as_built(&self) -> impl Iterator<Item = Self> {
-        [(&self.arrow, Kind::Arrow), (&self.quiver, Kind::Quiver)].into_iter().filter_map(|(part, kind)| {
+        [&self.arrow, &self.quiver, &self.scabbard].into_iter().zip(KIT_KINDS).filter_map(|(part, kind)| {
             Some(Self { name: format!("{}.{kind}", self.name), kind, quality: self.quality, ..*part.clone()? })
         })
     }
@@ -228,9 +245,9 @@ impl Spec {
 
     /// The same spec from any working folder.
     pub(crate) fn with_absolute_sources(&self) -> Self {
-        let [arrow, quiver] =
-            [&self.arrow, &self.quiver].map(|part| part.as_ref().map(|it| Box::new(it.with_absolute_sources())));
-        let mut spec = Self { arrow, quiver, ..self.clone() };
+        let [arrow, quiver, scabbard] = [&self.arrow, &self.quiver, &self.scabbard]
+            .map(|part| part.as_ref().map(|it| Box::new(it.with_absolute_sources())));
+        let mut spec = Self { arrow, quiver, scabbard, ..self.clone() };
         spec.paths_mut().for_each(|path| *path = path.canonicalize().unwrap_or_else(|_| path.clone()));
         spec
     }

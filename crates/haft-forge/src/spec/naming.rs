@@ -5,7 +5,15 @@ use std::path::Path;
 use haft_core::Kind;
 
 /// Words that give a kind away. A crossbow is held like a gun.
-const WORDS: [(Kind, &str); 9] = [
+const WORDS: [(Kind, &str); 13] = [
+    (Kind::Scope, "scope optic acog"),
+    (Kind::Suppressor, "suppressor silencer"),
+    (Kind::Foregrip, "foregrip"),
+    (
+        Kind::Prop,
+        "prop torch mug cup tankard goblet chalice lantern lamp candle bottle potion flask jar jug phone key coin card \
+         bucket basket",
+    ),
     (Kind::Quiver, "quiver"),
     (Kind::Arrow, "arrow bolt"),
     (
@@ -27,7 +35,7 @@ const WORDS: [(Kind, &str); 9] = [
     ),
     (
         Kind::Hafted,
-        "hafted axe hatchet mace hammer club torch wand pick crowbar shovel wrench maul bat sceptre scepter tomahawk \
+        "hafted axe hatchet mace hammer club wand pick crowbar shovel wrench maul bat sceptre scepter tomahawk \
          mallet cudgel baton sickle spade morningstar flail",
     ),
 ];
@@ -48,16 +56,19 @@ fn folder_name(model: &Path) -> Option<String> {
     Some(model.canonicalize().ok()?.parent()?.file_name()?.to_string_lossy().into_owned())
 }
 
-/// The kind that a name such as `Elven_LongBow02` suggests. The last telling word wins, but what follows "of" is
-/// ignored: `dagger_of_the_axe_king` is a blade.
+/// The kind that a name such as `Elven_LongBow02` suggests. The last telling word wins, but what follows "of" or
+/// "with" is ignored: `dagger_of_the_axe_king` is a blade, and `rifle_with_scope` a gun.
 pub fn guess_kind(name: &str) -> Option<Kind> {
     // Words also count as the end of a compound, as in "longsword", but "combat" is no bat.
-    let is_ending_too = |telling: &str| !matches!(telling, "bat" | "pike");
+    let is_ending_too = |telling: &str| !matches!(telling, "bat" | "pike" | "key" | "card" | "lamp" | "scope" | "prop");
     let tells = |word: &str, telling: &str| word == telling || word.ends_with(telling) && is_ending_too(telling);
     let kind_of =
         |word: &str| WORDS.iter().find(|(_, words)| words.split(' ').any(|it| tells(word, it))).map(|entry| entry.0);
-    let words = words_in(name).into_iter().take_while(|word| word != "of");
-    words.filter_map(|word| kind_of(&word).or_else(|| kind_of(word.strip_suffix('s')?))).last()
+    let words = words_in(name).into_iter().take_while(|word| word != "of" && word != "with");
+    let kinds = Vec::from_iter(words.filter_map(|word| kind_of(&word).or_else(|| kind_of(word.strip_suffix('s')?))));
+    // `sword_prop` and `rifle_scope` are how a weapon is often named too.
+    let is_weapon = |kind: &&Kind| !matches!(kind, Kind::Prop | Kind::Scope | Kind::Suppressor | Kind::Foregrip);
+    kinds.iter().rfind(is_weapon).or(kinds.last()).copied()
 }
 
 /// In lower case, and parted at a capital or at anything that is no letter.

@@ -1,5 +1,6 @@
 //! The spec's JSON Schema, derived from [`Keys`]. Only the values that have a reader of their own are described here.
 
+use haft_core::Kind;
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{Schema, SchemaGenerator, json_schema};
@@ -44,6 +45,10 @@ fn as_in_toml(schema: &mut Schema) {
 
 pub fn word<T: DeserializeOwned>(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "enum": words_of::<T>() })
+}
+
+pub fn kind(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "enum": Vec::from_iter(Kind::ALL.iter().map(|kind| kind.name())) })
 }
 
 pub fn texture(_: &mut SchemaGenerator) -> Schema {

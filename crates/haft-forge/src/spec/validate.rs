@@ -3,7 +3,7 @@
 use haft_core::Kind;
 
 use super::limits::{DRAW, GIRTH, HANDS, LENGTH, MASS, OCCLUSION_REACH};
-use super::{Direction, MeshUse, Spec, values};
+use super::{Direction, MeshUse, Spec, StatedPart, values};
 use crate::Error;
 use crate::names::{is_item_name, is_variant_name};
 
@@ -13,7 +13,7 @@ const NEARLY_PARALLEL: f32 = 0.99;
 impl Spec {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         if !is_item_name(&self.name) {
-            let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file or of a bow's kit";
+            let mend = "rename the file: use letters, digits, spaces and dashes, and not the name of an output file or of an item's kit";
             return Err(Error::new(self.path(), format!("`{}` cannot name an item's folder", self.name), mend));
         }
         self.require("length", self.length, LENGTH, "give it in metres, such as `length = 0.95`")?;
@@ -28,6 +28,7 @@ impl Spec {
             ("hands", self.hands.and_then(|hands| self.hands_fault(hands))),
             ("low", self.low_fault()),
             ("variants", self.variants_fault()),
+            ("parts", self.parts.as_deref().and_then(StatedPart::fault_among)),
             ("stretch", self.stretch.and_then(|it| span_fault(it.span?))),
             ("girth", self.girth.and_then(|it| span_fault(it.span?))),
         ] {
@@ -54,16 +55,30 @@ impl Spec {
         if !(self.stow.offset.is_finite() && self.stow.turn.is_finite()) {
             return Err(self.error_at("stow", "its offset or turn is not a number", "give three finite numbers"));
         }
-        let bow_keys =
-            [("arrow", self.arrow.is_some()), ("quiver", self.quiver.is_some()), ("draw", self.draw.is_some())];
-        if let Some((key, _)) = bow_keys.into_iter().find(|&(_, is_set)| is_set && self.kind != Kind::Bow) {
-            return Err(self.error_at(
-                key,
-                format!("only a bow has `{key}`"),
-                "remove the line, or set `kind = \"bow\"`",
-            ));
-        }
+        self.check_keys_suit_kind()?;
         self.kit().try_for_each(Self::validate)
+    }
+
+    fn check_keys_suit_kind(&self) -> Result<(), Error> {
+        let limited: [(_, _, &[Kind]); 6] = [
+            ("arrow", self.arrow.is_some(), &[Kind::Bow]),
+            ("quiver", self.quiver.is_some(), &[Kind::Bow]),
+            ("draw", self.draw.is_some(), &[Kind::Bow]),
+            ("hold", self.hold.is_some(), &[Kind::Prop]),
+            ("upright", self.upright.is_some(), &[Kind::Prop]),
+            ("scabbard", self.scabbard.is_some(), &[Kind::Blade, Kind::Gun]),
+        ];
+        if let Some((key, _, kinds)) =
+            limited.into_iter().find(|(_, is_set, kinds)| *is_set && !kinds.contains(&self.kind))
+        {
+            let owners = Vec::from_iter(kinds.iter().map(|kind| kind.name())).join(" or a ");
+            let mend = format!("remove the line, or set `kind = \"{}\"`", kinds[0]);
+            return Err(self.error_at(key, format!("only a {owners} has `{key}`"), mend));
+        }
+        if self.kind == Kind::Bow && self.parts.iter().flatten().next().is_some() {
+            return Err(self.error_at("parts", "a bow bends as one mesh, and has no parts", "remove the line"));
+        }
+        Ok(())
     }
 
     fn low_fault(&self) -> Option<(String, String)> {
@@ -76,7 +91,10 @@ impl Spec {
         let mut folded = std::collections::BTreeSet::new();
         self.variants.iter().find_map(|(name, recolour)| {
             let (cause, mend) = if !is_variant_name(name) {
-                ("cannot name a variant", "use letters, digits, spaces and dashes, and not `arrow` or `quiver`")
+                (
+                    "cannot name a variant",
+                    "use letters, digits, spaces and dashes, and not `arrow`, `quiver` or `scabbard`",
+                )
             } else if !folded.insert(name.to_lowercase()) {
                 ("is another variant's name but for its case", "rename one of them")
             } else if recolour.source.is_none() && recolour.maps.is_empty() {

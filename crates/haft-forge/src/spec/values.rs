@@ -107,6 +107,16 @@ pub enum MeshUse {
     Keep,
 }
 
+/// How a hand takes a prop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PropHold {
+    Handle,
+    Body,
+    Pinch,
+    Hanging,
+}
+
 /// The engine whose names and conventions a set's files follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -259,11 +269,15 @@ impl<'de, S: Deserialize<'de>, T: Deserialize<'de>> Visitor<'de> for ByForm<S, T
     type Value = ShortOrTable<S, T>;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a table, or the path or point that would be in it")
+        formatter.write_str("a table, or the name, path or point that would be in it")
     }
 
     fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Self::Value, E> {
         S::deserialize(text.into_deserializer()).map(ShortOrTable::Short)
+    }
+
+    fn visit_bool<E: serde::de::Error>(self, flag: bool) -> Result<Self::Value, E> {
+        S::deserialize(flag.into_deserializer()).map(ShortOrTable::Short)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
@@ -286,4 +300,29 @@ pub fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Er
         return Err(refusal("a backslash in this path was read as an escape", "use forward slashes, or single quotes"));
     }
     Ok(path.replace('\\', "/").into())
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Vector(
+    #[serde(deserialize_with = "three_numbers")]
+    #[schemars(schema_with = "schema::vector")]
+    pub Vec3,
+);
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+pub enum FlagOrPath {
+    Flag(bool),
+    Path(FilePath),
+}
+
+impl<'de> Deserialize<'de> for FlagOrPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::Boolean(flag) => Ok(Self::Flag(flag)),
+            toml::Value::String(text) => FilePath::deserialize(text.into_deserializer()).map(Self::Path),
+            value => Err(refusal(&format!("{value} is no file"), "name a model, or write `true` to have one made")),
+        }
+    }
 }

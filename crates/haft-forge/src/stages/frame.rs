@@ -27,12 +27,22 @@ pub struct Framed {
 
 /// All that was done to the source, to be done again to a mesh that lies where it lay.
 pub struct Fitting {
-    item_from_source: Affine3A,
+    pub item_from_source: Affine3A,
     reshape: Option<Reshape>,
     stringing: Option<Stringing>,
 }
 
 impl Fitting {
+    /// One that changes no shape.
+    pub fn rigid(item_from_source: Affine3A) -> Self {
+        Self { item_from_source, reshape: None, stringing: None }
+    }
+
+    pub fn point(&self, point_in_source: Vec3) -> Vec3 {
+        let point = self.item_from_source.transform_point3(point_in_source);
+        self.reshape.as_ref().map_or(point, |reshape| reshape.point(point))
+    }
+
     pub fn applied_to(&self, mut other: Source) -> Source {
         other.deform(|_| self.item_from_source);
         if let Some(reshape) = &self.reshape {
@@ -92,6 +102,10 @@ pub fn frame(
     (item.source_to_item, item.doubts) = (item_from_source.into(), doubts);
     (item.firmness, item.thumb, item.stow) = (spec.firmness, spec.thumb, spec.stow);
     item.sockets = sockets::measure(spec.kind, &cloud, &profile, &source.shape);
+    if spec.kind == Kind::Gun {
+        item.sockets.extend(measure::fittings(&cloud, &item, &named));
+    }
+    item.is_upright = spec.upright.unwrap_or_else(|| measure::prop::is_upright(&cloud, &item));
     let is_bow = spec.kind == Kind::Bow;
     let strung = is_bow.then(|| bow::restring(source, &cloud, &item.grips[0], &profile, spec.draw, warnings));
     let (bow, stringing) = strung.unzip();

@@ -32,7 +32,9 @@ pub fn triangle_count(parts: &[Part]) -> usize {
 /// From finer to coarser, not counting `finest` itself. Vertices that `is_fixed` names are in every level.
 pub fn chain(finest: &[Part], source: &Mesh, is_fixed: impl Fn(&Part, usize) -> bool) -> Vec<Level> {
     let coarser = |parts: &Vec<Part>| {
-        let next: Vec<_> = parts.iter().filter_map(|part| simplified(part, &is_fixed)).collect();
+        // A moving part is in every level, however small it is.
+        let next =
+            Vec::from_iter(parts.iter().filter_map(|it| simplified(it, &is_fixed).or(it.node.map(|_| it.clone()))));
         let (before, after) = (triangle_count(parts), triangle_count(&next));
         (after >= FEWEST_TRIANGLES && (after as f32) < LEAST_GAIN * before as f32).then_some(next)
     };

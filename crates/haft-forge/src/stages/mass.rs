@@ -50,6 +50,9 @@ fn usual_kilograms(kind: Kind, length: f32) -> f32 {
         Kind::Tome => (1.2, 3.0),
         Kind::Gun => (1.7, 0.9),
         Kind::Shield => (3.5, 2.0),
+        Kind::Prop => (0.6, 1.3),
+        Kind::Scope | Kind::Suppressor | Kind::Scabbard => (0.45, 1.2),
+        Kind::Foregrip => (0.1, 1.0),
         _ => (1.1, 1.2),
     };
     kilograms * (length / kind.habits().usual_length).powf(power)

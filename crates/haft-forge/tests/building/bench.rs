@@ -70,6 +70,12 @@ impl Bench {
         Ok(Made { report: built.report, model: haft_io::read(&path)?.model, document })
     }
 
+    /// As [`Bench::build`], from a file that has a node for each of the model's parts.
+    pub fn build_nodes(&self, model: &Model, kind: &str, settings: &str) -> Result<Made, Error> {
+        self.write("item.glb", crate::shapes::scene(model, &[]));
+        self.run(&self.add_spec("item", &format!("source = 'item.glb'\nkind = '{kind}'\ntexture = 128\n{settings}"))?)
+    }
+
     /// `settings` are lines of the spec. The maps are small unless they say otherwise.
     pub fn build(&self, model: &Model, kind: &str, settings: &str) -> Made {
         self.add_model("item.glb", model);

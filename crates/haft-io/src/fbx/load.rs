@@ -10,7 +10,7 @@ use crate::error::Fault;
 use crate::files::{Files, without_mark};
 use crate::limits;
 
-/// A character keeps its clips, and its skin is left unposed.
+/// A character's skin is left unposed.
 pub fn load(
     bytes: &[u8],
     file_format: FileFormat,
@@ -57,7 +57,6 @@ fn options<'a>(file_format: FileFormat, is_character: bool) -> ufbx::LoadOpts<'a
         file_format,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         target_unit_meters: 1.0,
-        ignore_animation: !is_character,
         evaluate_skinning: !is_character,
         generate_missing_normals: is_character,
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,

@@ -5,6 +5,7 @@ mod load;
 mod maps;
 mod material;
 mod mesh;
+mod motion;
 mod obj;
 
 use std::collections::HashSet;
@@ -28,17 +29,24 @@ pub(crate) fn read(
 ) -> Result<Model, Fault> {
     let (scene, maker) = load(bytes, format, files, false, warnings)?;
     let (mut model, mut materials) = (Model::default(), Materials::new(maker, files, textures));
+    (model.nodes, model.bones) = (motion::nodes(&scene), motion::bones(&scene));
     let hidden = hidden_nodes(&scene);
     for node in scene.nodes.iter().filter(|node| !node.is_root) {
+        let index = node.element.typed_id as usize;
         let names = lineage(node).map(|node| node.element.name.to_string());
         let Some(mesh) = &node.mesh else {
-            model.markers.push(Marker { names: names.collect(), model_from_marker: affine(&node.node_to_world) });
+            model.markers.push(Marker {
+                names: names.collect(),
+                model_from_marker: affine(&node.node_to_world),
+                node: index,
+            });
             continue;
         };
         let names =
             Vec::from_iter([mesh.element.name.to_string()].into_iter().chain(names).filter(|it| !it.is_empty()));
         for (slot, faces) in mesh.material_parts.iter().enumerate() {
-            let mut part = mesh::part(mesh, faces).0;
+            let (mut part, vertices) = mesh::part(mesh, faces);
+            (part.node, part.influences) = (Some(index), motion::influences(mesh, &vertices, &model.bones));
             if mesh.skinned_is_local {
                 part.transform(affine(&node.geometry_to_world));
             }
@@ -48,7 +56,9 @@ pub(crate) fn read(
             model.parts.push(part);
         }
     }
-    model.unread = [unread(&scene), materials.unread()].concat();
+    model.unread = materials.unread();
+    model.unread.extend((!scene.blend_shapes.is_empty()).then(|| "morph targets".to_owned()));
+    model.take_clips(scene.anim_stacks.iter().map(|stack| motion::clip(&scene, stack)));
     model.materials = materials.finish(warnings);
     Ok(model)
 }
@@ -71,15 +81,6 @@ fn hidden_nodes(scene: &ufbx::Scene) -> HashSet<u32> {
 fn level_in_group(node: &ufbx::Node) -> Option<u32> {
     let group = node.parent.as_ref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup)?;
     group.children.iter().position(|child| child.element.typed_id == node.element.typed_id).map(|level| level as u32)
-}
-
-fn unread(scene: &ufbx::Scene) -> Vec<String> {
-    let counts = [
-        (scene.blend_shapes.len(), "morph targets"),
-        (scene.anim_curves.len(), "animations"),
-        (scene.skin_deformers.len(), "its skin and bones"),
-    ];
-    counts.into_iter().filter(|&(count, _)| count > 0).map(|(_, name)| name.to_owned()).collect()
 }
 
 fn vec3(vector: ufbx::Vec3) -> Vec3 {

@@ -5,7 +5,7 @@ use haft_core::Local;
 use serde_json::{Value, json};
 
 use super::write::{Glb, bone_locals, node};
-use crate::{Model, Track};
+use crate::{Bone, Model, Track};
 
 impl Glb {
     /// Takes over a document. Its buffer views must then be adopted, in order.
@@ -79,18 +79,29 @@ impl Glb {
     ) -> Vec<Hung> {
         let first_material = self.count("materials");
         self.add_looks(model, &mut |_| None);
-        let mesh = self.add_mesh_of(name, &model.parts, first_material);
+        let riding = |bone: Option<usize>| model.parts.iter().filter(move |part| model.bone_under(part) == bone);
+        let own = Vec::from_iter(riding(None).cloned());
+        let mesh = (!own.is_empty()).then(|| self.add_mesh_of(name, &own, first_material));
+        let mesh_of_bone = |(index, bone): (usize, &Bone)| {
+            let mut parts = Vec::from_iter(riding(Some(index)).cloned());
+            parts.iter_mut().for_each(|part| part.transform(bone.model_from_bone.inverse()));
+            (!parts.is_empty()).then(|| (index, self.add_mesh_of(&bone.name, &parts, first_material)))
+        };
+        let of_bones = Vec::from_iter(model.bones.iter().enumerate().filter_map(mesh_of_bone));
         let hang_at = |&parent_from_item: &Affine3A| {
             let mut holder = node(name, Local::from_affine(parent_from_item));
             holder["extras"] = json!({ "haft_item": name });
             let holder = self.add_node(holder, Some(parent));
-            let hung = Hung { holder, first_bone: self.count("nodes") };
-            let mut shown = json!({ "name": format!("{name}.mesh"), "mesh": mesh });
-            if !model.bones.is_empty() {
-                shown["skin"] = self.add_bones(model, motions, Some(holder)).into();
+            let joints = self.add_bones(model, motions, Some(holder));
+            of_bones.iter().for_each(|&(bone, mesh)| self.document["nodes"][joints[bone].0]["mesh"] = mesh.into());
+            if let Some(mesh) = mesh {
+                let mut shown = json!({ "name": format!("{name}.mesh"), "mesh": mesh });
+                if own.iter().any(|part| !part.influences.is_empty()) {
+                    shown["skin"] = self.add_skin(&joints).into();
+                }
+                self.add_node(shown, Some(holder));
             }
-            self.add_node(shown, Some(holder));
-            hung
+            Hung { holder, first_bone: holder + 1 }
         };
         places.iter().map(hang_at).collect()
     }

@@ -1,15 +1,14 @@
 //! A glTF file as a character.
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::Affine3A;
 use haft_core::{Influence, RigBuilder};
 use serde_json::Value;
 
-use super::document::Animation;
 use super::scene::{Flattened, drawn_primitives};
 use super::{Glb, Gltf, bad, entry};
 use crate::error::Fault;
 use crate::textures::Textures;
-use crate::{Character, Clip, Part, Track};
+use crate::{Character, Part};
 
 impl Gltf<'_> {
     pub(super) fn character(&self, textures: &mut Textures) -> Result<Character, Fault> {
@@ -24,11 +23,11 @@ impl Gltf<'_> {
         self.dress(&mut scene, textures)?;
         scene.model.bones.clear();
         self.add_body(&mut builder, &scene)?;
-        for (part, &node) in scene.model.parts.iter_mut().zip(&scene.part_nodes) {
+        for part in &mut scene.model.parts {
             part.influences
                 .iter_mut()
                 .for_each(|it| it.bones = it.bones.map(|bone| scene.bone_nodes[usize::from(bone)] as u16));
-            part.influences.resize(part.positions.len(), Influence::rigid(node as u16));
+            part.influences.resize(part.positions.len(), Influence::rigid(part.node.unwrap_or_default() as u16));
         }
         Ok(Character {
             joints,
@@ -36,7 +35,7 @@ impl Gltf<'_> {
             skin: builder.skin().map_err(|error| Fault::new(error.cause, error.mend))?,
             model: scene.model,
             roles: builder.file(),
-            clips: self.document.animations.iter().map(|animation| self.clip(animation)).collect::<Result<_, _>>()?,
+            clips: self.clips().collect::<Result<_, _>>()?,
             warnings: Vec::new(),
             files: Vec::new(),
             file: self.repacked(document)?,
@@ -83,8 +82,8 @@ impl Gltf<'_> {
     /// Beside a skin, a rigid mesh on a bone is a prop. With no skin, such meshes are the body.
     fn add_body(&self, builder: &mut RigBuilder, scene: &Flattened) -> Result<(), Fault> {
         let is_any_skinned = scene.model.parts.iter().any(|part| !part.influences.is_empty());
-        for nodes in scene.part_nodes.chunk_by(PartialEq::eq) {
-            let node = &self.document.nodes[nodes[0]];
+        for index in scene.model.parts.chunk_by(|a, b| a.node == b.node).filter_map(|parts| parts[0].node) {
+            let node = &self.document.nodes[index];
             let Some(mesh) = node.mesh else { continue };
             for (primitive, _) in drawn_primitives(&self.document.meshes[mesh]) {
                 let Part { positions, influences, triangles, .. } = self.part(mesh, primitive)?;
@@ -92,7 +91,7 @@ impl Gltf<'_> {
                     Some(skin) => builder.add_mesh(skin, positions, influences, triangles),
                     None if is_any_skinned => {}
                     None => {
-                        let skin = builder.add_skin([(nodes[0], Affine3A::IDENTITY)]);
+                        let skin = builder.add_skin([(index, Affine3A::IDENTITY)]);
                         let influences = vec![Influence::rigid(0); positions.len()];
                         builder.add_mesh(skin, positions, influences, triangles);
                     }
@@ -100,40 +99,6 @@ impl Gltf<'_> {
             }
         }
         Ok(())
-    }
-
-    fn clip(&self, animation: &Animation) -> Result<Clip, Fault> {
-        let mut tracks = Vec::new();
-        for channel in &animation.channels {
-            let Some(bone) = channel.target.node.filter(|&node| node < self.document.nodes.len()) else { continue };
-            let sampler = entry(&animation.samplers, channel.sampler, "sampler")?;
-            let (times, values) = (self.floats(sampler.input)?, self.floats(sampler.output)?);
-            if !times.iter().chain(&values).all(|number| number.is_finite()) {
-                let cause = format!("a key in its clip `{}` is NaN or infinite", animation.name);
-                return Err(Fault::new(cause, "mend or delete that clip, and export the character again"));
-            }
-            let keys = |width: usize| {
-                // A spline's keys each lie between two tangents, which are left out.
-                let spline = usize::from(sampler.interpolation == "CUBICSPLINE");
-                let keys = Vec::from_iter(
-                    times.iter().copied().zip(values.chunks_exact(width).skip(spline).step_by(1 + 2 * spline)),
-                );
-                let held =
-                    keys.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]).chain(keys.last().copied());
-                if sampler.interpolation == "STEP" { held.collect() } else { keys.clone() }
-            };
-            let vectors = || keys(3).into_iter().map(|(time, value)| (time, Vec3::from_slice(value))).collect();
-            let turn = |(time, value)| (time, Quat::from_vec4(Vec4::from_slice(value).normalize_or(Vec4::W)));
-            let mut track = Track { bone, ..Track::default() };
-            match channel.target.path.as_str() {
-                "translation" => track.translations = vectors(),
-                "rotation" => track.rotations = keys(4).into_iter().map(turn).collect(),
-                "scale" => track.scales = vectors(),
-                _ => continue,
-            }
-            tracks.push(track);
-        }
-        Ok(Clip::new(&animation.name, tracks))
     }
 
     /// Gathers every buffer and image into one GLB.

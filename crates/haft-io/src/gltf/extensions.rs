@@ -40,7 +40,9 @@ fn is_read(name: &str) -> bool {
 /// What the document has that no model holds.
 pub fn unread(document: &Document) -> Vec<String> {
     let has_targets = document.meshes.iter().flat_map(|mesh| &mesh.primitives).any(|it| !it.targets.is_empty());
-    let features = [(has_targets, "morph targets"), (!document.animations.is_empty(), "animations")];
+    let mut channels = document.animations.iter().flat_map(|animation| &animation.channels);
+    let moves_more = channels.any(|channel| channel.target.node.is_none());
+    let features = [(has_targets, "morph targets"), (moves_more, "animations of anything but nodes")];
     let of_materials = BTreeSet::from_iter(document.materials.iter().flat_map(used_in));
     let extensions = document.extensions_used.iter().filter(|name| !is_read(name) && !of_materials.contains(*name));
     let features = features.into_iter().filter(|(is_there, _)| *is_there).map(|(_, name)| name.to_owned());

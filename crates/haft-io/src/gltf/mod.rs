@@ -2,6 +2,7 @@
 
 mod amend;
 mod character;
+mod clips;
 mod credit;
 mod document;
 mod extensions;
@@ -42,7 +43,10 @@ pub(crate) fn read(bytes: &[u8], files: &Files, textures: &mut Textures) -> Resu
     extensions::check_are_understood(&gltf.document)?;
     let mut scene = gltf.flatten(&Vec::from_iter(gltf.document.nodes.iter().map(|node| node.parent_from_node())))?;
     gltf.dress(&mut scene, textures)?;
-    Ok(Model { credit: Credit::of(&gltf.document), unread: extensions::unread(&gltf.document), ..scene.model })
+    let mut model =
+        Model { credit: Credit::of(&gltf.document), unread: extensions::unread(&gltf.document), ..scene.model };
+    model.take_clips(gltf.clips());
+    Ok(model)
 }
 
 pub(crate) fn character(bytes: &[u8], files: &Files, textures: &mut Textures) -> Result<Character, Fault> {

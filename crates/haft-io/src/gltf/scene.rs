@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat4};
 use super::document::{Mesh, Primitive, Skin};
 use super::{Gltf, bad, entry};
 use crate::error::Fault;
-use crate::{Bone, Marker, Model, Part, limits};
+use crate::{Bone, Marker, Model, Node, Part, limits};
 
 /// Where a node of the scene ended up.
 #[derive(Clone, Copy)]
@@ -24,7 +24,6 @@ type Tree = [Option<Placed>];
 #[derive(Default)]
 pub(super) struct Flattened<'a> {
     pub model: Model,
-    pub part_nodes: Vec<usize>,
     pub part_primitives: Vec<&'a Primitive>,
     pub bone_nodes: Vec<usize>,
 }
@@ -39,7 +38,7 @@ impl Gltf<'_> {
                 Some(mesh) => meshes.push((node, placed, mesh, entry(&self.document.meshes, mesh, "mesh")?)),
                 None => {
                     let names = lineage(&tree, node).map(|node| self.document.nodes[node].name.clone()).collect();
-                    scene.model.markers.push(Marker { names, model_from_marker: placed.scene_from_node });
+                    scene.model.markers.push(Marker { names, model_from_marker: placed.scene_from_node, node });
                 }
             }
         }
@@ -53,13 +52,13 @@ impl Gltf<'_> {
             for (index, primitive) in drawn_primitives(mesh) {
                 let mut part = self.part(mesh_index, index)?;
                 (part.names, part.is_hidden, part.level) = (names.clone(), placed.is_hidden, placed.level);
+                part.node = Some(node_index);
                 self.morph(&mut part, primitive, node.weights.as_ref().unwrap_or(&mesh.weights))?;
                 match node.skin.filter(|_| part.influences.len() == part.positions.len()) {
                     Some(skin) => self.apply_skin(skin, &tree, &mut part, &mut scene.bone_nodes)?,
                     None => part = copied(part, placed.scene_from_node, &copies),
                 }
                 scene.model.parts.push(part);
-                scene.part_nodes.push(node_index);
                 scene.part_primitives.push(primitive);
             }
         }
@@ -68,8 +67,12 @@ impl Gltf<'_> {
             name: self.document.nodes[node].name.clone(),
             parent: lineage(&tree, node).skip(1).find_map(bone_at),
             model_from_bone: tree[node].map_or(Affine3A::IDENTITY, |placed| placed.scene_from_node),
+            node: Some(node),
         };
         scene.model.bones = scene.bone_nodes.iter().map(bone).collect();
+        let listed = self.document.nodes.iter().zip(&tree);
+        scene.model.nodes =
+            listed.map(|(node, placed)| Node::new(&node.name, placed.and_then(|it| it.parent), node.local())).collect();
         Ok(scene)
     }
 

@@ -42,7 +42,8 @@ impl Glb {
         glb.add_looks(model, &mut address);
         glb.add_variants();
         if !model.bones.is_empty() {
-            glb.add_bones(model, &[], None);
+            let joints = glb.add_bones(model, &[], None);
+            glb.add_skin(&joints);
         }
         glb
     }
@@ -65,13 +66,22 @@ impl Glb {
             if is_moved { node(name, Local::from_affine(parent_from_node)) } else { json!({ "name": name }) };
         if let Some(mesh) = mesh {
             entry["mesh"] = mesh.into();
-            if self.count("skins") > 0
-                && !self.document["meshes"][mesh]["primitives"][0]["attributes"]["JOINTS_0"].is_null()
-            {
+            if self.count("skins") > 0 && self.has_weights(mesh) {
                 entry["skin"] = 0.into();
             }
         }
         self.add_node(entry, parent)
+    }
+
+    fn has_weights(&self, mesh: usize) -> bool {
+        !self.document["meshes"][mesh]["primitives"][0]["attributes"]["JOINTS_0"].is_null()
+    }
+
+    /// Makes some nodes the skin of a model that has no bones. Each comes with where it rests in that model.
+    ///
+    /// Meshes that are [placed](Glb::place) afterwards follow it.
+    pub fn bind(&mut self, joints: impl IntoIterator<Item = (usize, Affine3A)>) {
+        self.add_skin(&Vec::from_iter(joints.into_iter().map(|(node, rest)| (node, Mat4::from(rest.inverse())))));
     }
 
     /// As [`Glb::store_mesh`], but in a file with a skin it also gets a node outside the scene. Godot reports those.
@@ -208,18 +218,23 @@ impl Glb {
         push(&mut animation["channels"], json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
     }
 
-    /// Adds a node for each bone, moved by its motion if it has one, and returns their skin. Parents must come first.
-    pub(super) fn add_bones(&mut self, model: &Model, motions: &[Affine3A], holder: Option<usize>) -> usize {
+    /// Adds a node for each bone, moved by its motion if it has one, and returns them for a skin. Parents must come first.
+    pub(super) fn add_bones(
+        &mut self,
+        model: &Model,
+        motions: &[Affine3A],
+        holder: Option<usize>,
+    ) -> Vec<(usize, Mat4)> {
         let first = self.count("nodes");
         let mut joints = Vec::new();
         for (bone, local) in model.bones.iter().zip(bone_locals(model, motions)) {
             let node = self.add_joint(&bone.name, local, bone.parent.map(|parent| first + parent).or(holder));
             joints.push((node, Mat4::from(bone.model_from_bone.inverse())));
         }
-        self.add_skin(&joints)
+        joints
     }
 
-    fn add_skin(&mut self, joints: &[(usize, Mat4)]) -> usize {
+    pub(super) fn add_skin(&mut self, joints: &[(usize, Mat4)]) -> usize {
         let (nodes, inverses): (Vec<_>, Vec<_>) = joints.iter().copied().unzip();
         let inverses = self.add_accessor(&inverses, "MAT4", FLOAT, None);
         self.push("skins", json!({ "joints": nodes, "inverseBindMatrices": inverses }))
@@ -230,7 +245,9 @@ impl Glb {
 pub(super) fn bone_locals<'a>(model: &'a Model, motions: &'a [Affine3A]) -> impl Iterator<Item = Local> + 'a {
     let posed = |bone: usize| motions.get(bone).copied().unwrap_or_default() * model.bones[bone].model_from_bone;
     let parents = model.bones.iter().map(move |bone| bone.parent.map_or(Affine3A::IDENTITY, posed));
-    parents.enumerate().map(move |(bone, parent)| Local::from_affine(parent.inverse() * posed(bone)))
+    // A part is hidden by shrinking it to nothing, and so is all that hangs from it.
+    let relative = parents.enumerate().map(move |(bone, parent)| parent.inverse() * posed(bone));
+    relative.map(|it| if it.is_finite() { Local::from_affine(it) } else { Local::IDENTITY })
 }
 
 pub(super) fn node(name: &str, Local { translation, rotation, scale }: Local) -> Value {

@@ -18,7 +18,7 @@ pub use finish::Finish;
 pub use path::{Path, symmetric};
 pub use piece::Piece;
 pub use rod::Rod;
-pub use shapes::{ball, lathe, slab};
+pub use shapes::{ball, block, lathe, plate, ring, slab, tube};
 pub use solid::{Solid, fractions};
 
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may come in either order.

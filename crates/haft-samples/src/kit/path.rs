@@ -54,6 +54,17 @@ impl Path {
         Self::rounded(&[&start, corners.as_flattened(), &start].concat())
     }
 
+    /// A closed figure through its corners, each rounded over a distance of `corner`.
+    pub fn polygon(corners: &[[f32; 2]], corner: f32) -> Self {
+        let at = |index: usize| Vec2::from(corners[index % corners.len()]);
+        let start = at(0).midpoint(at(1));
+        let rounded = (1..=corners.len()).flat_map(|index| {
+            let towards = |other: Vec2| at(index).move_towards(other.midpoint(at(index)), 2.0 * corner);
+            [towards(at(index - 1)), at(index), towards(at(index + 1))]
+        });
+        Self::rounded(&Vec::from_iter([start].into_iter().chain(rounded).chain([start]).map(|point| point.to_array())))
+    }
+
     /// From end to end.
     pub fn length(&self) -> f32 {
         self.distances[self.distances.len() - 1]

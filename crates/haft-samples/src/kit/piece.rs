@@ -11,7 +11,8 @@ use super::{Finish, Solid, normals};
 /// Solids, gathered by their finish.
 #[derive(Default)]
 pub struct Piece {
-    solids: BTreeMap<Finish, Solid>,
+    /// By the part that they are of, which is empty for the weapon itself.
+    solids: BTreeMap<(&'static str, Finish), Solid>,
     grain_from_drawing: Quat,
 }
 
@@ -23,8 +24,13 @@ impl Piece {
 
     /// Adds a solid.
     pub fn add(&mut self, finish: Finish, solid: Solid) {
-        let gathered = self.solids.remove(&finish).unwrap_or_default();
-        self.solids.insert(finish, gathered.with(solid));
+        self.add_to_part("", finish, solid);
+    }
+
+    /// Adds a solid to a moving part.
+    pub fn add_to_part(&mut self, part: &'static str, finish: Finish, solid: Solid) {
+        let gathered = self.solids.remove(&(part, finish)).unwrap_or_default();
+        self.solids.insert((part, finish), gathered.with(solid));
     }
 
     /// Adds a solid to the front, and its reflection to the back.
@@ -38,21 +44,21 @@ impl Piece {
         self.solids.values()
     }
 
-    /// One part for each finish, with normals and vertex colours.
+    /// One mesh for each finish of each part, with normals and vertex colours. Each is named after its part.
     pub fn into_model(self) -> Model {
         let solids: Vec<_> = self.solids.iter().enumerate().collect();
-        let parts = solids.into_par_iter().map(|(material, (&finish, solid))| self.part(material, finish, solid));
-        Model::new(parts.collect(), self.solids.keys().map(|finish| finish.material()).collect())
+        let parts = solids.into_par_iter().map(|(material, (&key, solid))| self.part(material, key, solid));
+        Model::new(parts.collect(), self.solids.keys().map(|(_, finish)| finish.material()).collect())
     }
 
-    fn part(&self, material: usize, finish: Finish, solid: &Solid) -> Part {
+    fn part(&self, material: usize, (name, finish): (&str, Finish), solid: &Solid) -> Part {
         let (mut part, origins) = normals::with_creases(solid);
         let colour = |origin: usize| {
             let vertex = solid.vertices[origin];
             (finish.tint(self.grain_from_drawing * vertex.position) * vertex.shade).min(Vec3::ONE).extend(1.0)
         };
         part.colours = origins.into_iter().map(colour).collect();
-        part.material = material;
+        (part.material, part.names) = (material, vec![name.to_owned()]);
         part
     }
 }

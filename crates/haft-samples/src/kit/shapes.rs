@@ -26,6 +26,35 @@ pub fn lathe(profile: &[[f32; 2]], step: f32) -> Solid {
     })
 }
 
+/// As [`lathe`], for a closed profile that leaves a hole through the middle.
+pub fn tube(profile: &[[f32; 2]], step: f32) -> Solid {
+    let widest = profile.iter().map(|&[radius, _]| radius).fold(0.0, f32::max);
+    let profile = Path::polygon(profile, step / 2.0);
+    Solid::hoop(profile.stations(step).skip(1), sides(widest, step), |along, around| {
+        let (point, (sin, cos)) = (profile.at(along), (around * TAU).sin_cos());
+        Vec3::new(point.x * sin, point.y, point.x * cos)
+    })
+}
+
+/// An oval ring of wire in the plane of the page.
+pub fn ring(radii: [f32; 2], wire: f32) -> Solid {
+    Solid::hoop(fractions(48).skip(1), 16, |along, around| {
+        let (outwards, section) = (Vec2::from_angle(along * TAU), Vec2::from_angle(around * TAU) * wire);
+        (outwards * (Vec2::from(radii) + section.x)).extend(section.y)
+    })
+}
+
+/// A machined [`slab`] with these corners.
+pub fn plate(corners: &[[f32; 2]], thickness: f32) -> Solid {
+    let edge = (thickness / 8.0).min(2.0);
+    slab(&Path::polygon(corners, edge), thickness, edge, 2.0)
+}
+
+/// A [`plate`] between two opposite corners.
+pub fn block([left, bottom]: [f32; 2], [right, top]: [f32; 2], thickness: f32) -> Solid {
+    plate(&[[left, bottom], [right, bottom], [right, top], [left, top]], thickness)
+}
+
 /// A sphere about the origin, for studs and beads.
 pub fn ball(radius: f32) -> Solid {
     Solid::loft(fractions(10), 20, |along, around| {

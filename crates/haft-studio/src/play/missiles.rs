@@ -1,5 +1,7 @@
 //! Arrows, spells and tracers.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_haft::Arrow;
@@ -10,7 +12,7 @@ use crate::world::range;
 /// Metres a second. Arrows are slow enough to watch.
 const ARROW_SPEED: f32 = 20.0;
 const SPELL_SPEED: f32 = 9.0;
-const GRAVITY: f32 = 9.8;
+pub const GRAVITY: f32 = 9.8;
 /// Metres from an arrow's nock to what it has stuck in.
 const ARROW_SHOWING: f32 = 0.65;
 
@@ -27,6 +29,8 @@ pub struct Missile {
 pub struct Looks {
     ball: Handle<Mesh>,
     rod: Handle<Mesh>,
+    case: Handle<Mesh>,
+    brass: Handle<StandardMaterial>,
     frost: Handle<StandardMaterial>,
     fire: Handle<StandardMaterial>,
 }
@@ -37,9 +41,17 @@ impl FromWorld for Looks {
         Self {
             ball: world.add_asset(Sphere::new(0.06)),
             rod: world.add_asset(Cylinder::new(0.005, 1.0)),
+            case: world.add_asset(Cylinder::new(0.0045, 0.022).mesh().build().rotated_by(Quat::from_rotation_x(FRAC_PI_2))),
+            brass: world.add_asset(StandardMaterial { metallic: 1.0, ..Color::srgb(0.9, 0.7, 0.3).into() }),
             frost: world.add_asset(glowing(Color::linear_rgb(0.3, 2.5, 3.0))),
             fire: world.add_asset(glowing(Color::linear_rgb(4.0, 2.2, 0.5))),
         }
+    }
+}
+
+impl Looks {
+    pub fn shell(&self) -> impl Bundle + use<> {
+        (Mesh3d(self.case.clone()), MeshMaterial3d(self.brass.clone()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A small game on the range. It uses the plugin just as any game would.
 
+mod fallen;
 mod goblin;
 mod missiles;
 mod moving;
@@ -19,7 +20,9 @@ pub const KEYS: &[(&str, &str)] = &[
     ("Left button", "swing, cast, draw or fire"),
     ("Right button", "aim, or raise a guard"),
     ("1 to 9", "take an item"),
-    ("R", "draw or stow"),
+    ("R", "reload"),
+    ("H", "draw or stow"),
+    ("F", "drop, or pick up"),
     ("V", "first or third person"),
     ("Q E", "field of view"),
     ("G", "glider pack"),
@@ -43,6 +46,7 @@ pub struct Player {
     /// While it is free, the mouse works the panels and not the game.
     pub is_mouse_free: bool,
     pub hits: u32,
+    chosen: fallen::Whereabouts,
     deed: Option<weapons::Deed>,
 }
 
@@ -52,8 +56,8 @@ struct Transient;
 
 pub fn plugin(app: &mut App) {
     let playing = (
-        (moving::steer, moving::place_camera, weapons::choose, weapons::wield).chain(),
-        (goblin::arrive, goblin::shoot, pack::wear, missiles::fly).chain(),
+        (moving::steer, moving::place_camera, weapons::choose, fallen::drop_or_pick_up, weapons::wield).chain(),
+        (goblin::arrive, goblin::shoot, pack::wear, missiles::fly, fallen::take_over, fallen::fall).chain(),
     );
     app.init_resource::<missiles::Looks>()
         .add_systems(PreUpdate, start_or_stop.after(InputSystems))

@@ -5,14 +5,16 @@ use bevy::prelude::*;
 use bevy_haft::{Aim, Armoury, Carrying, Gear, Place, StanceUse, ViewmodelMotion, Viewmodels};
 use haft_core::{Item, Kind};
 
+use super::fallen::Whereabouts;
 use super::missiles::{self, Looks};
 use super::{Player, pack};
 use crate::editing::Workspace;
 use crate::state::Studio;
+use crate::trial::RELOAD_TIME;
 use crate::world::actor::{Actor, Timing, arms_stance, clips, ready_with};
 use crate::world::{Cast, range};
 
-/// What is worn besides the item in hand: the set's first of each. With a bow and its quiver, the back is full.
+/// What is worn besides the item in hand: the set's shortest of each. With a bow and its quiver, the back is full.
 const LOADOUT: [Kind; 4] = [Kind::Blade, Kind::Bow, Kind::Gun, Kind::Tome];
 const DIGITS: [KeyCode; 9] = {
     use KeyCode::*;
@@ -81,9 +83,33 @@ pub fn choose(
     }
     if let Some(item) = DIGITS.iter().take(workspace.entries.len()).position(|&key| keys.just_pressed(key)) {
         studio.take_up(item);
-        (player.is_stowed, player.deed) = (false, None);
+        (player.is_stowed, player.deed, player.chosen) = default();
     }
-    player.is_stowed ^= keys.just_pressed(KeyCode::KeyR);
+    player.is_stowed ^= keys.just_pressed(KeyCode::KeyH);
+    if keys.just_pressed(KeyCode::KeyR) {
+        studio.trial.controls.reload(RELOAD_TIME);
+    }
+}
+
+/// `chosen` is the item from the list, and `drawn` is the same while it is in hand.
+fn outfit(chosen: Option<&Item>, drawn: Option<&Item>, whereabouts: Whereabouts, armoury: &Armoury) -> Carrying {
+    let shortest = |kind| armoury.items().filter(|it| it.kind == kind).min_by(|a, b| a.length().total_cmp(&b.length()));
+    let mut items = Vec::from_iter(LOADOUT.into_iter().filter_map(shortest));
+    items.extend(chosen.filter(|chosen| items.iter().all(|item| item.name != chosen.name)));
+
+    let mut carrying = Carrying::default();
+    for Item { name, .. } in items {
+        match if chosen.is_some_and(|chosen| chosen.name == *name) { whereabouts } else { Whereabouts::Carried } {
+            Whereabouts::Dropped => continue,
+            Whereabouts::Carried => carrying.add(name, Place::Stowed),
+            Whereabouts::PickedUp(lay_at) => carrying.pick_up(name, lay_at),
+        };
+    }
+    carrying.stow_all();
+    let leaves_an_arm_free = |item: &&Item| matches!(item.kind, Kind::Blade | Kind::Hafted) && item.grips.len() == 1;
+    let shield = drawn.filter(leaves_an_arm_free).and_then(|_| shortest(Kind::Shield));
+    drawn.into_iter().chain(shield).for_each(|item| carrying.put(&item.name, Place::Drawn));
+    carrying
 }
 
 /// Where shots start, and what they are aimed at.
@@ -142,15 +168,15 @@ impl Shooter<'_, '_> {
 
 pub fn wield(
     mut player: ResMut<Player>,
-    (studio, workspace, armoury): (Res<Studio>, Res<Workspace>, Res<Armoury>),
+    (mut studio, workspace, armoury): (ResMut<Studio>, Res<Workspace>, Res<Armoury>),
     (buttons, time): (Res<ButtonInput<MouseButton>>, Res<Time>),
     mut actors: Query<(&mut Actor, &mut Carrying)>,
     mut motion: Single<&mut ViewmodelMotion>,
     mut shooter: Shooter,
 ) -> Result {
     let is_swimming = range::is_water(player.feet);
-    let built = |index: usize| armoury.get(&workspace.entries.get(index)?.name);
-    let drawn = built(studio.item).filter(|_| !player.is_stowed && !is_swimming);
+    let chosen = workspace.entries.get(studio.item).and_then(|entry| armoury.get(&entry.name));
+    let drawn = chosen.filter(|_| !player.is_stowed && !is_swimming && player.chosen != Whereabouts::Dropped);
     let kind = drawn.map(|item| item.kind);
     let is_captured = !player.is_mouse_free;
     let is_down = |button| is_captured && (buttons.pressed(button) || buttons.just_pressed(button));
@@ -170,30 +196,34 @@ pub fn wield(
         let ((effect, end), now) = (act.times(), seconds + time.delta_secs());
         if (seconds..now).contains(&effect) {
             player.hits += u32::from(shooter.act(act, &item.name, &player) == Some(true));
-            motion.kick(f32::from(act == Act::Fire));
+            if act == Act::Fire {
+                motion.kick(1.0);
+                studio.trial.controls.cancel_reload();
+                studio.trial.controls.fire();
+            }
         }
         player.deed = (now < end).then_some(Deed { act, seconds: now });
     }
 
     let act = player.deed.map(|deed| deed.act);
-    let worn = LOADOUT.into_iter().filter_map(|kind| built(workspace.first_of(kind)?));
-    let mut carrying = worn.fold(Carrying::default(), |carrying, item| carrying.with(&item.name, Place::Stowed));
-    built(studio.item)
-        .into_iter()
-        .for_each(|item| carrying.put(&item.name, drawn.map_or(Place::Stowed, |_| Place::Drawn)));
-    let leaves_an_arm_free = |item: &&Item| matches!(item.kind, Kind::Blade | Kind::Hafted) && item.grips.len() == 1;
-    let shield = drawn.filter(leaves_an_arm_free).and_then(|_| built(workspace.first_of(Kind::Shield)?));
-    shield.into_iter().for_each(|shield| carrying.put(&shield.name, Place::Drawn));
-    (carrying.string_held, carrying.casting) = (act == Some(Act::Draw), act == Some(Act::Cast));
-    carrying.worn_depth = f32::from(player.has_pack) * pack::DEPTH;
+    let carrying = |whereabouts| {
+        let mut carrying = outfit(chosen, drawn, whereabouts, &armoury);
+        chosen.into_iter().for_each(|item| studio.trial.apply(&mut carrying, item, &armoury));
+        (carrying.string_held, carrying.casting) = (act == Some(Act::Draw), act == Some(Act::Cast));
+        carrying.worn_depth = f32::from(player.has_pack) * pack::DEPTH;
+        carrying
+    };
 
     let [(mut body, mut on_body), (mut arms, mut in_arms)] =
         actors.get_many_mut([shooter.cast.body, shooter.cast.arms])?;
     let doing = act.and_then(|act| act.clip(kind)).map(|clip| (clip, Timing::Once));
     let (clip, timing) = doing.unwrap_or((ready_with(drawn), Timing::Loop));
     arms.play(clip, timing);
-    carrying.stance = if doing.is_some() { StanceUse::Auto } else { arms_stance(drawn) };
-    in_arms.set_if_neq(carrying.clone());
+    // Arms that have no body cannot stoop, and simply have what it picks up.
+    let for_arms = if player.chosen == Whereabouts::Dropped { Whereabouts::Dropped } else { Whereabouts::Carried };
+    let mut in_view = carrying(for_arms);
+    in_view.stance = if doing.is_some() { StanceUse::Auto } else { arms_stance(drawn) };
+    in_arms.set_if_neq(in_view);
 
     // The body shoots by its stances, so its legs go on walking.
     let is_shooting = matches!(act, Some(Act::Draw | Act::Loose | Act::Fire));
@@ -207,7 +237,8 @@ pub fn wield(
     let (clip, timing) = doing.filter(|_| !is_shooting).unwrap_or((moving, Timing::Loop));
     body.play(clip, timing);
     let mark = shooter.mark().filter(|_| is_shooting || is_down(MouseButton::Right));
-    (carrying.aim, carrying.stance) = (mark.map(|(mark, _)| Aim::At(mark)), StanceUse::Auto);
+    let mut carrying = carrying(player.chosen);
+    carrying.aim = mark.map(|(mark, _)| Aim::At(mark));
     on_body.set_if_neq(carrying);
     player.is_aiming = mark.is_some();
     Ok(())

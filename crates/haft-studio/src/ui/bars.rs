@@ -7,6 +7,7 @@ use super::Editor;
 use super::dialogs::Wanted;
 use crate::editing::File;
 use crate::state::Holding;
+use crate::trial::RELOAD_TIME;
 use crate::world::actor::Actor;
 
 fn command(ui: &mut Ui, label: &str, is_enabled: bool, modifiers: Modifiers, key: Key) -> bool {
@@ -75,7 +76,8 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
         ui.selectable_value(&mut studio.holding, Holding::Held, "Held");
         ui.selectable_value(&mut studio.holding, Holding::Aimed, "Aimed");
         ui.selectable_value(&mut studio.holding, Holding::Stowed, "Stowed");
-        let is_bow = workspace.entries.get(studio.item).is_some_and(|entry| entry.kind() == Some(Kind::Bow));
+        let kind = workspace.entries.get(studio.item).and_then(|entry| entry.kind());
+        let is_bow = kind == Some(Kind::Bow);
         let drawn = ui.add_enabled_ui(is_bow, |ui| ui.selectable_value(&mut studio.holding, Holding::Drawn, "Drawn"));
         drawn.inner.on_disabled_hover_text("Only a bow can be drawn.");
         if studio.holding == Holding::Drawn && !is_bow {
@@ -88,6 +90,14 @@ pub fn clip(ui: &mut Ui, Editor { studio, workspace, .. }: &mut Editor, actor: &
         if studio.holding == Holding::Aimed {
             ui.add(DragValue::new(&mut studio.aim.x).range(-120.0..=120.0).suffix("° left"));
             ui.add(DragValue::new(&mut studio.aim.y).range(-90.0..=90.0).suffix("° up"));
+        }
+        if kind == Some(Kind::Gun) && studio.holding != Holding::Stowed {
+            if ui.button("Fire").clicked() {
+                studio.trial.controls.fire();
+            }
+            if ui.button("Reload").clicked() {
+                studio.trial.controls.reload(RELOAD_TIME);
+            }
         }
         ui.separator();
         let Some((cued, seconds)) = actor.cued().or(actor.clips.first().map(|_| ("None", 0.0))) else {

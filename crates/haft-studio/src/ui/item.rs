@@ -5,7 +5,7 @@ use bevy_egui::egui::{DragValue, Slider, Ui};
 use haft_core::{Kind, Slot, ThumbPlace};
 use haft_forge::{Contact, GripPlace, Report, Spec};
 
-use super::Editor;
+use super::{Editor, parts};
 use super::fields::{Rows, Unit, section};
 use super::handles::contact_note;
 use crate::editing::{Edit, File, number, numbers};
@@ -29,12 +29,23 @@ pub fn inspect(ui: &mut Ui, Editor { studio, workspace, workshop, .. }: &mut Edi
     if workshop.is_drafted(entry) && entry.spec_file.is_edited() {
         ui.weak("This is a quick draft. Saving builds it in full.");
     }
+    if let Some(item) = report.map(|report| &report.item) {
+        if !(item.parts.is_empty() && item.clips.is_empty()) {
+            section(ui, "Parts", file, &mut edits, |rows| parts::parts(rows, item, &mut studio.trial));
+        }
+        let built = workspace.entries.iter().filter_map(|other| Some(&workshop.report(other)?.item));
+        let others = Vec::from_iter(built.filter(|other| other.name != item.name));
+        if !(others.is_empty() || item.sockets.is_empty()) {
+            let mounts = &mut studio.trial.mounts;
+            section(ui, "Attachments", file, &mut edits, |rows| parts::attachments(rows, item, &others, mounts));
+        }
+    }
     if let Ok(spec) = &entry.spec {
         section(ui, "Frame", file, &mut edits, |rows| frame(rows, studio.item, spec, report));
         section(ui, "Stretch", file, &mut edits, |rows| stretch(rows, spec, report));
         section(ui, "Budgets", file, &mut edits, |rows| budgets(rows, spec, report));
         section(ui, "Firmness and fit", file, &mut edits, |rows| fingers(rows, spec, workshop.contacts(entry).first()));
-        section(ui, "Stowing", file, &mut edits, |rows| stowing(rows, spec));
+        section(ui, "Stowing", file, &mut edits, |rows| stowing(rows, spec, report));
     }
     ui.separator();
     if ui
@@ -51,12 +62,16 @@ pub fn inspect(ui: &mut Ui, Editor { studio, workspace, workshop, .. }: &mut Edi
     }
 }
 
-/// Under each doubt is a button for each of its lines.
+/// Under each doubt, and under a warning of fused parts, is a button for each of its lines.
 fn warnings(ui: &mut Ui, file: File, report: &Report) -> Option<Edit> {
     let mut edit = None;
     for warning in &report.warnings {
         let Some(doubt) = report.item.doubts.iter().find(|doubt| doubt.to_string() == *warning) else {
             ui.colored_label(ui.visuals().warn_fg_color, warning);
+            ui.horizontal_wrapped(|ui| {
+                let lines = warning.split('`').filter(|quoted| quoted.starts_with("parts = "));
+                lines.filter(|line| ui.button(format!("Use {line}")).clicked()).for_each(|it| edit = file.write_line(it));
+            });
             continue;
         };
         ui.colored_label(ui.visuals().warn_fg_color, format!("The {} is in doubt: {}.", doubt.about, doubt.why));
@@ -175,8 +190,17 @@ fn fingers(rows: &mut Rows, spec: &Spec, contact: Option<&Contact>) {
     rows.choice("Thumb lies", "thumb", thumb, ["opposed", "along"], spec.thumb != ThumbPlace::default());
 }
 
-fn stowing(rows: &mut Rows, spec: &Spec) {
-    let stow = spec.stow;
+fn stowing(rows: &mut Rows, spec: &Spec, report: Option<&Report>) {
+    let (file, stow) = (rows.file, spec.stow);
+    if let Some(item) = report.map(|report| &report.item).filter(|item| matches!(item.kind, Kind::Blade | Kind::Gun)) {
+        let is_sheathed = item.scabbard.is_some();
+        rows.row(if item.kind == Kind::Gun { "Holster" } else { "Scabbard" }, is_sheathed.then_some("scabbard"), |ui| {
+            if is_sheathed {
+                ui.weak("It stays on the body.");
+            }
+            (!is_sheathed && ui.button("Make one to fit").clicked()).then(|| file.set("scabbard", true))
+        });
+    }
     let slot = stow.slot.map_or("by its kind", Slot::name);
     rows.choice("Slot", "stow.slot", slot, Slot::ALL.iter().map(|slot| slot.name()), stow.slot.is_some());
     rows.vector("Offset", "stow.offset", stow.offset, Unit("", -1.0..=1.0, 0.001), stow.offset != Vec3::ZERO);

@@ -9,6 +9,7 @@ mod handles;
 mod item;
 mod list;
 mod overlay;
+mod parts;
 mod scene_view;
 mod viewmodel;
 

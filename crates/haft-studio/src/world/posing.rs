@@ -67,6 +67,7 @@ pub fn show_item(
     let carrying = |place, aim, stance| {
         let mut carrying = item.iter().fold(Carrying::default(), |carrying, item| carrying.with(&item.name, place));
         (carrying.string_held, carrying.aim, carrying.stance) = (is_drawing, aim, stance);
+        item.into_iter().for_each(|item| studio.trial.apply(&mut carrying, item, &armoury));
         carrying
     };
 

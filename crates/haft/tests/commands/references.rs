@@ -53,7 +53,7 @@ fn the_schema_has_just_the_keys_and_words_that_a_spec_takes() {
 
 #[test]
 fn the_manuals_specs_are_read_without_error() {
-    for page in ["README.md", "docs/spec.md", "docs/art.md", "docs/bows.md", "docs/stowing.md"] {
+    for page in ["README.md", "docs/spec.md", "docs/art.md", "docs/bows.md", "docs/parts.md", "docs/stowing.md"] {
         let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
         for snippet in text.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()) {
             let (folder, head) = (workshop(), "source = 'hammer.obj'\nkind = 'hafted'\n");

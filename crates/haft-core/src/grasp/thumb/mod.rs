@@ -51,6 +51,8 @@ const EASING: [(Detail, Descent<5>); 3] = [
     (Detail::MIDDLING, Descent { steps: [0.07, 0.07, 0.25, 0.12, 0.16], rounds: 1 }),
     (Detail::FINE, Descent { steps: [0.035, 0.035, 0.0, 0.07, 0.09], rounds: 1 }),
 ];
+/// For a thumb that has no handle to close on.
+const FREE_SEARCH: Descent<5> = Descent { steps: [0.2, 0.2, 0.25, 0.2, 0.2], rounds: 5 };
 /// The most ways in that are eased. A further one is tried only while the tip is left in the air.
 const TRIES: usize = 3;
 /// Millimetres, beyond its slack, within which the tip has landed on the handle or a finger.
@@ -84,6 +86,16 @@ pub fn close(closing: &mut Closing, hold: &Hold) -> f32 {
     }
     closing.set(THUMB, posed(closing.hand, best));
     thumb.tip_gap(closing)
+}
+
+/// Moves the thumb from its opposed pose until some cost is least, and returns that.
+pub fn settle(closing: &mut Closing, cost: impl Fn(&Closing) -> f32) -> f32 {
+    let mut try_angles = |angles: Angles, _| {
+        closing.set(THUMB, posed(closing.hand, angles));
+        cost(closing)
+    };
+    let best = FREE_SEARCH.run(OUT_OF_THE_WAY, &mut try_angles);
+    try_angles(best, f32::MAX)
 }
 
 /// Each angle brought within its range.

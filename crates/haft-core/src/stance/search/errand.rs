@@ -8,9 +8,9 @@ use super::legs_at_rest;
 use crate::body::{Body, Capsule};
 use crate::pose::Similarity;
 use crate::skeleton::cheapest;
-use crate::stance::route::{Shoulder, Waypoint};
+use crate::stance::route::{Shoulder, Unsheathing, Waypoint};
 use crate::stance::{Outline, Route, Solved, Stage};
-use crate::{Rig, Side};
+use crate::{Rig, Sheath, Side};
 
 /// Radians round its grip from which a hand is tried on an item.
 const ROLLS: [f32; 4] = [0.0, 1.6, -1.6, 3.1];
@@ -35,6 +35,13 @@ const HASTE: f32 = 0.13;
 /// How much an arm's strain counts in passing, against a pose that is held.
 const IN_PASSING: f32 = 0.08;
 
+/// What counts as one fault in a scabbard that gives way: radians of tilt and of roll, and arm's lengths of slip.
+const SCABBARD_TILT: f32 = 0.6;
+const SCABBARD_ROLL: f32 = 0.7;
+const SCABBARD_SLIP: f32 = 0.08;
+/// Shares of the way out of a scabbard at which the arm is looked at.
+const PULLS: [f32; 3] = [0.35, 0.7, 1.0];
+
 /// Moments along a curve that are looked at. With fewer, a long blade could pass through a head between two.
 const MOMENTS: usize = 14;
 /// The points of an item's outline that are looked at.
@@ -53,6 +60,7 @@ const GIVES: [f32; 7] = [DETOUR, DETOUR, DETOUR, FLOURISH, FLOURISH, FLOURISH, S
 const UNTURNED: [usize; 8] = [0, 1, 2, 6, 7, 8, 9, 13];
 
 /// An arm, and something on the body for it to fetch. All is in the body frame of the reference pose.
+#[derive(Clone)]
 pub struct Errand<'a> {
     body: &'a Body,
     arm: Rest,
@@ -105,11 +113,42 @@ impl<'a> Errand<'a> {
         Self { end: end.unwrap_or(self.end), ..self }
     }
 
-    pub fn solve(&self) -> Route {
+    pub fn solve(&self, sheath: Option<Sheath>) -> Route {
         let (item_from_grab, elbow) = self.grab();
         let grab = self.shoulder.waypoint(self.home * item_from_grab, elbow);
-        let route = Route { item_from_grab, swivel: grab.swivel, empty: [grab; 2], laden: [grab; 2] };
-        Route { empty: self.way_there(&route), laden: self.way_back(&route), ..route }
+        let route =
+            Route { item_from_grab, swivel: grab.swivel, empty: [grab; 2], laden: [grab; 2], unsheathing: None };
+        let unsheathing = sheath.map(|sheath| self.way_out(&route, sheath));
+        let laden = match unsheathing {
+            Some(out) => Self { home: self.home * out.drawn(1.0), ..self.clone() }
+                .way_back(&Route { swivel: out.swivel, ..route }),
+            None => self.way_back(&route),
+        };
+        Route { empty: self.way_there(&route), laden, unsheathing, ..route }
+    }
+
+    fn way_out(&self, route: &Route, sheath: Sheath) -> Unsheathing {
+        let unsheathing = |&[x, y, z, tilt_x, tilt_z, roll, swivel]: &[f32; 7]| {
+            let (across, other_across) = sheath.inwards.any_orthonormal_pair();
+            let tilt = Quat::from_scaled_axis(across * tilt_x + other_across * tilt_z + sheath.inwards * roll);
+            let slip = Vec3A::new(x, y, z) * self.body.arm_length / self.home.scale.abs();
+            Unsheathing { sheath, tilt, slip, swivel: route.swivel + swivel }
+        };
+        let faults = |guess: &[f32; 7], faults: &mut Vec<f32>| {
+            let gives =
+                [SCABBARD_SLIP, SCABBARD_SLIP, SCABBARD_SLIP, SCABBARD_TILT, SCABBARD_TILT, SCABBARD_ROLL, SWIVEL];
+            faults.extend(guess.iter().zip(gives).map(|(departure, give)| departure / give));
+            let out = unsheathing(guess);
+            for share in PULLS {
+                let (item, scabbard) = (self.home * out.drawn(share), self.home * out.given(share));
+                let at = Waypoint { wrist: item * route.item_from_grab, swivel: route.swivel + guess[6] * share };
+                let reached = self.arm.reach(Similarity::IDENTITY, at.wrist, self.shoulder.elbow_way(at), 0.0);
+                self.add_arm_faults(&reached, IN_PASSING, faults);
+                faults.push(reached.shortfall / OFF_GRIP);
+                faults.extend([item, scabbard].map(|place| self.item_fault(place, Stage::Laden(0.0))));
+            }
+        };
+        unsheathing(&minimise([0.0; 7], &[0, 1, 2, 3, 4, 5, 6], faults).0)
     }
 
     /// Where the wrist takes the item, and the way that the elbow then points.

@@ -6,6 +6,7 @@
 mod arm;
 mod errand;
 mod least_squares;
+mod pouch;
 mod trial;
 
 use glam::{Quat, Vec3, Vec3A};
@@ -13,6 +14,7 @@ use glam::{Quat, Vec3, Vec3A};
 use self::arm::Rest;
 pub use self::errand::Errand;
 use self::least_squares::minimise;
+pub use self::pouch::Pouch;
 use self::trial::{ARMS, Guess, HEAD, ROLL, SHIFT, SLIDE, TILT, TURN};
 use super::{ArmPose, Gaze, ItemPoint, Outline, Solved, Stance, Style};
 use crate::body::{Body, Capsule};

@@ -1,6 +1,7 @@
 //! The source, and each of its variants, painted onto one low mesh.
 
-use haft_core::{Bow, Item};
+use glam::Vec3;
+use haft_core::{Bow, Influence, Item};
 use haft_io::{Alpha, Material, Model, Part, Variant, Wrap};
 
 use super::materials::Palette;
@@ -14,6 +15,7 @@ use crate::stages::clean::joined;
 use crate::stages::import::prepare;
 use crate::stages::levels::chain;
 use crate::stages::low::Low;
+use crate::stages::parts::Apart;
 use crate::{Error, Stage};
 
 /// The share of an artist's mesh that may show another face's paint before that is worth a warning.
@@ -34,15 +36,23 @@ impl Workshop<'_> {
         recolours: Vec<(String, Model)>,
         warnings: &mut Vec<String>,
     ) -> Result<Art, Error> {
-        let (source, is_artists) = (self.source, artists_low.is_some());
         (self.on_stage)(Stage::Reduce);
-        let (low, source_tracer) = self.low(item, artists_low)?;
+        let apart = (!item.parts.is_empty())
+            .then(|| Apart::new(self.source, item.parts.len() + 1, self.budget.occlusion_reach));
+        let (source, is_artists) = (apart.as_ref().map_or(self.source, |apart| &apart.source), artists_low.is_some());
+        let laid_out = |other: Source| match (&apart, self.fitting.applied_to(other)) {
+            (Some(apart), fitted) => apart.likewise(fitted, self.source),
+            (None, fitted) => fitted,
+        };
+        let artists_low = artists_low.map(|artists| self.bare(artists)).transpose()?.map(laid_out);
+        let (low, source_tracer) = self.low(item, source, artists_low)?;
         let budget = Budget { texture: low.atlas.size, samples_evenly: !recolours.is_empty(), ..self.budget };
 
         (self.on_stage)(Stage::Bake);
         let pair = low.paired_with(source, &source_tracer, &low.deviation);
-        let body = Body { mesh: &low.surface.mesh, layers: &low.surface.layers, tracer: &low.tracer };
-        let (maps, ()) = rayon::join(|| bake(&pair, &budget), || self.embody(item, body, &source_tracer));
+        let body = Body { mesh: &low.surface.mesh, layers: &low.surface.layers, owners: &[], tracer: &low.tracer };
+        let embody = || apart.is_none().then(|| self.embody(item, body, &source_tracer));
+        let (maps, _) = rayon::join(|| bake(&pair, &budget), embody);
         let misfit = if is_artists { misfit_share(&pair, budget.texture) } else { 0.0 };
         if misfit > MOST_MISFIT {
             warnings.push(format!(
@@ -56,15 +66,25 @@ impl Workshop<'_> {
         let mut palette = Palette { images: Vec::new(), wrap, keeps_constants: budget.is_texture_asked_for };
         let mut looks = vec![(String::new(), palette.material(maps, source, &low))];
         for (name, other) in recolours {
-            let other = self.fitting.applied_to(prepare(other, self.spec.path())?);
-            let maps = self.bake_recolour(&name, &other, &low, &budget)?;
+            let other = laid_out(prepare(other, self.spec.path())?);
+            let maps = self.bake_recolour(&name, [source, &other], &low, &budget)?;
             looks.push((name, palette.material(maps, &other, &low)));
         }
-        let mut model = dressed(item, &low, &looks);
+        let skin = |point, layer| match &apart {
+            Some(apart) => apart.influence_near(point, &source_tracer),
+            None => Some(bow::influence(item.bow.as_ref()?, point, layer == Layer::Cord)),
+        };
+        let mut model = dressed(item, &low, skin, &looks);
+        if let Some(apart) = &apart {
+            model.parts.iter_mut().for_each(|part| apart.reassemble(part));
+            model.parts = model.parts.into_iter().flat_map(|part| self.articulation.divide(item, part)).collect();
+            self.articulation.settle_skin(item, &mut model.parts);
+            self.embody_parts(item, &model.parts, |_| false);
+        }
         (model.images, model.credit) = (palette.images, source.model.credit.clone());
 
         let is_string = |part: &Part, vertex: usize| item.bow.is_some_and(|bow| is_at_nock(&bow, part, vertex));
-        let coarser = if budget.is_draft { Vec::new() } else { chain(&model.parts, &source.shape, is_string) };
+        let coarser = if budget.is_draft { Vec::new() } else { chain(&model.parts, &self.source.shape, is_string) };
         let texturing = Texturing {
             size: budget.texture,
             texels_per_metre: low.atlas.texels_per_metre,
@@ -75,25 +95,36 @@ impl Workshop<'_> {
         Ok(Art { model, coarser, errors: [low.deviation.mean, low.deviation.worst], texturing })
     }
 
+    /// An artist's low mesh, of which only the shape and the UVs are wanted.
+    fn bare(&self, mut artists: Model) -> Result<Source, Error> {
+        self.check_triangles(artists.triangle_count(), "`low`")?;
+        artists.materials.fill(Material::default());
+        Ok(joined(artists))
+    }
+
     /// Also readies the source for rays, and returns its tracer.
-    fn low(&self, item: &Item, artists: Option<Model>) -> Result<(Low, Tracer), Error> {
-        let Self { source, spec, budget, .. } = self;
+    fn low(&self, item: &Item, source: &Source, artists: Option<Source>) -> Result<(Low, Tracer), Error> {
+        let Self { spec, budget, .. } = self;
         let size =
             if budget.is_texture_asked_for { budget.texture } else { resolution::fillable(source, budget.texture) };
-        let Some(mut artists) = artists else {
+        let Some(artists) = artists else {
             let (low, tracer) = rayon::join(|| Low::new(source, item, budget, size, self.on_stage), || readied(source));
             return Ok((low.map_err(|(key, cause)| spec.error_at(key, cause, format!("raise `{key}`")))?, tracer));
         };
-        self.check_triangles(artists.triangle_count(), "`low`")?;
-        artists.materials.fill(Material::default());
-        let (artists, tracer) = (self.fitting.applied_to(joined(artists)), readied(source));
+        let tracer = readied(source);
         let low = Low::of_artist(&artists, source, &tracer, size);
         Ok((low.map_err(|(cause, mend)| spec.error_at("low", cause, mend))?, tracer))
     }
 
-    fn bake_recolour(&self, name: &str, other: &Source, low: &Low, budget: &Budget) -> Result<Maps, Error> {
+    fn bake_recolour(
+        &self,
+        name: &str,
+        [source, other]: [&Source; 2],
+        low: &Low,
+        budget: &Budget,
+    ) -> Result<Maps, Error> {
         let tracer = readied(other);
-        if other.shape.positions == self.source.shape.positions {
+        if other.shape.positions == source.shape.positions {
             return Ok(bake(&low.paired_with(other, &tracer, &low.deviation), budget));
         }
         let deviation = low.deviation_from(other, &tracer).map_err(|(_, mend)| {
@@ -108,10 +139,14 @@ fn readied(source: &Source) -> Tracer {
 }
 
 /// One part for each way of drawing. `looks` are the item's own, and then each variant's with its name.
-fn dressed(item: &Item, low: &Low, looks: &[(String, Material)]) -> Model {
+fn dressed(
+    item: &Item,
+    low: &Low,
+    skin: impl Fn(Vec3, Layer) -> Option<Influence> + Copy,
+    looks: &[(String, Material)],
+) -> Model {
     let mut model = Model::default();
     model.bones = item.bow.as_ref().map(bow::bones).unwrap_or_default();
-    let skin = |point, layer| Some(bow::influence(item.bow.as_ref()?, point, layer == Layer::Cord));
     let drawn =
         WAYS.into_iter().filter_map(|(layers, suffix, alpha)| Some((low.surface.part(layers, skin)?, (suffix, alpha))));
     let ways: Vec<_>;

@@ -3,11 +3,9 @@
 use haft_core::{Bow, Item};
 use haft_io::{Model, Part, Undrawn};
 
-use super::{Art, Body, Texturing, Workshop, recolour, resolution};
+use super::{Art, Texturing, Workshop, recolour, resolution};
 use crate::Error;
-use crate::geometry::mesh::Mesh;
 use crate::geometry::source::Layer;
-use crate::geometry::trace::Tracer;
 use crate::stages::clean::joined;
 use crate::stages::{bow, levels};
 
@@ -39,21 +37,18 @@ impl Workshop<'_> {
         let finest = self.fitted(&mut model, finest);
         // Each level is restrung in a material of its own, and the finest level's serves them all.
         let (material_count, string_material) = (model.materials.len(), model.materials.len() - 1);
-        let parts_of = |fitted| batched(fitted, bow.as_ref(), string_material);
-        let coarser = Vec::from_iter(coarser.into_iter().map(|parts| parts_of(self.fitted(&mut model, parts))));
+        let parts_of = |fitted: Vec<(Part, Layer)>| {
+            let strung = fitted.into_iter().map(|(part, layer)| strung(part, layer, bow.as_ref(), string_material));
+            batched(strung.flat_map(|part| self.articulation.divide(item, part)))
+        };
+        let mut coarser = Vec::from_iter(coarser.into_iter().map(|parts| parts_of(self.fitted(&mut model, parts))));
         model.materials.truncate(material_count);
         model.parts = parts_of(finest);
         model.bones = bow.as_ref().map(bow::bones).unwrap_or_default();
         model.pack_maps();
 
-        let (mut mesh, mut layers) = (Mesh::default(), Vec::new());
-        for part in &model.parts {
-            let is_string = bow.is_some() && part.material == string_material;
-            mesh.append(&part.positions, &part.triangles);
-            layers.resize(mesh.triangles.len(), if is_string { Layer::Cord } else { Layer::Solid });
-        }
-        let (tracer, source_tracer) = rayon::join(|| Tracer::new(&mesh), || Tracer::new(&self.source.shape));
-        self.embody(item, Body { mesh: &mesh, layers: &layers, tracer: &tracer }, &source_tracer);
+        self.articulation.settle_skin(item, model.parts.iter_mut().chain(coarser.iter_mut().flatten()));
+        let mesh = self.embody_parts(item, &model.parts, |part| bow.is_some() && part.material == string_material);
         let coarser = levels::measured(coarser, &mesh);
 
         let sides = model.materials.iter().flat_map(|material| material.maps()).map(|map| &model.images[map.image]);
@@ -79,16 +74,18 @@ impl Workshop<'_> {
     }
 }
 
-/// As few parts as can draw them, with a bow's skin or else none.
-fn batched(parts: Vec<(Part, Layer)>, bow: Option<&Bow>, string_material: usize) -> Vec<Part> {
+/// With a bow's skin, if it is of one.
+fn strung(mut part: Part, layer: Layer, bow: Option<&Bow>, string_material: usize) -> Part {
+    let (Some(bow), is_string) = (bow, layer == Layer::Cord) else { return part };
+    part.influences = part.positions.iter().map(|&point| bow::influence(bow, point, is_string)).collect();
+    part.material = if is_string { string_material } else { part.material };
+    part
+}
+
+/// As few parts as can draw them.
+fn batched(parts: impl Iterator<Item = Part>) -> Vec<Part> {
     let mut batches = Vec::<Part>::new();
-    for (mut part, layer) in parts {
-        let is_string = layer == Layer::Cord;
-        part.influences =
-            part.positions.iter().filter_map(|&point| Some(bow::influence(bow?, point, is_string))).collect();
-        if is_string {
-            part.material = string_material;
-        }
+    for part in parts {
         let mut with_room =
             batches.iter_mut().filter(|batch| batch.positions.len() + part.positions.len() <= MOST_VERTICES);
         if !with_room.any(|batch| batch.absorb(&part)) {

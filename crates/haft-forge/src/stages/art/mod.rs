@@ -7,13 +7,14 @@ mod recolour;
 mod resolution;
 
 use haft_core::Item;
-use haft_io::Model;
+use haft_io::{Model, Part};
 
 use super::frame::Fitting;
 use super::levels::Level;
 use super::mass::mass;
 use super::measure::section::survey;
-use super::shapes::shapes;
+use super::parts::{Articulation, owner_of};
+use super::shapes::{shape_round, shapes};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::source::{Layer, Source};
 use crate::geometry::trace::Tracer;
@@ -22,7 +23,7 @@ use crate::{Spec, Stage};
 
 /// In the item frame.
 pub struct Art {
-    /// The finest level, with every level's materials.
+    /// The finest level, with every level's materials. Each mesh's `node` is the item's part that it belongs to.
     pub model: Model,
     pub coarser: Vec<Level>,
     /// Metres from the source's surface to the finest level's: averaged by area, and at worst.
@@ -47,13 +48,17 @@ pub struct Workshop<'a> {
     /// Cleaned, and in the item frame.
     pub source: &'a Source,
     pub fitting: &'a Fitting,
+    pub articulation: &'a Articulation,
     pub on_stage: &'a (dyn Fn(Stage) + Sync),
 }
 
 /// An item's finest mesh, as its grips and its physics see it.
 struct Body<'a> {
     mesh: &'a Mesh,
+    /// For each triangle.
     layers: &'a [Layer],
+    /// For each triangle, the part that moves it. It may be empty where there are no parts.
+    owners: &'a [Option<usize>],
     tracer: &'a Tracer,
 }
 
@@ -61,8 +66,25 @@ impl Workshop<'_> {
     fn embody(&self, item: &mut Item, body: Body, source_tracer: &Tracer) {
         item.bounds = body.mesh.bounds();
         item.grips.iter_mut().for_each(|grip| survey(grip, body.tracer));
-        item.shapes = shapes(body.mesh, body.layers);
+        let owner = |triangle: usize| body.owners.get(triangle).copied().flatten();
+        let own_layers = body.layers.iter().enumerate().filter(|&(triangle, _)| owner(triangle).is_none());
+        item.shapes = shapes(&body.mesh.only(|it| owner(it).is_none()), &Vec::from_iter(own_layers.map(|(_, &it)| it)));
+        let of_part = |part| shape_round(body.mesh.only(|it| owner(it) == Some(part)), part);
+        item.shapes.extend((0..item.parts.len()).filter_map(of_part));
         item.mass = Some(mass(self.source, source_tracer, self.spec));
+    }
+
+    /// The same from the finest level's divided parts, which it returns as one mesh.
+    fn embody_parts(&self, item: &mut Item, parts: &[Part], is_string: impl Fn(&Part) -> bool) -> Mesh {
+        let (mut mesh, mut layers, mut owners) = (Mesh::default(), Vec::new(), Vec::new());
+        for part in parts {
+            mesh.append(&part.positions, &part.triangles);
+            layers.resize(mesh.triangles.len(), if is_string(part) { Layer::Cord } else { Layer::Solid });
+            owners.extend(part.triangles.iter().map(|&corners| owner_of(item, part, corners)));
+        }
+        let (tracer, source_tracer) = rayon::join(|| Tracer::new(&mesh), || Tracer::new(&self.source.shape));
+        self.embody(item, Body { mesh: &mesh, layers: &layers, owners: &owners, tracer: &tracer }, &source_tracer);
+        mesh
     }
 
     /// An artist's mesh is never reduced, so it can only be refused. A set's budget does not bind it.

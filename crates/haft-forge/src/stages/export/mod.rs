@@ -1,15 +1,15 @@
 //! From an item's art to the files that an engine reads.
 
 mod maps;
+mod meshes;
 mod scene;
 
-use haft_core::{Item, Level, Variant};
+use haft_core::{Item, Kind, Variant};
 use haft_io::{ImageFile, Wrap};
 
 use crate::Spec;
 use crate::names::{SHARED, Suffix, checksum, shared_image_name};
 use crate::stages::art::Art;
-use crate::stages::levels::triangle_count;
 
 /// Each with its name.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -25,7 +25,7 @@ pub struct Exported {
 
 /// Also notes the files, the variants and the levels of detail in `item`. `folder` is the name of its folder.
 pub fn export(item: &mut Item, folder: &str, mut art: Art, spec: &Spec, compress: bool) -> Exported {
-    item.levels = levels(&art);
+    let meshes = meshes::Meshes::of(item, &art);
     item.variants = art.model.variants.iter().map(|variant| Variant::new(&variant.name)).collect();
     let mut files = Files::new();
     if compress && !spec.is_kept() {
@@ -36,7 +36,9 @@ pub fn export(item: &mut Item, folder: &str, mut art: Art, spec: &Spec, compress
     }
     item.version = if suits_first_release(item, &art, spec) { Item::FIRST_VERSION } else { Item::VERSION };
 
-    let shares = spec.is_kept() && spec.defaults.share_textures.unwrap_or_else(|| is_of_a_pack(&art, spec));
+    let shares = spec.is_kept()
+        && !spec.is_made_to_fit
+        && spec.defaults.share_textures.unwrap_or_else(|| is_of_a_pack(&art, spec));
     let mut shared = Files::new();
     let address = |file: &ImageFile| {
         let name = shares.then(|| shared_image_name(&file.name, &file.bytes, file.extension().unwrap_or_default()))?;
@@ -44,7 +46,7 @@ pub fn export(item: &mut Item, folder: &str, mut art: Art, spec: &Spec, compress
         Some(format!("../{SHARED}/{name}"))
     };
     let hulls = scene::hulls(item, &mut art.model, spec.defaults.engine);
-    let layout = scene::Layout { item, art: &art, hulls, engine: spec.defaults.engine };
+    let layout = scene::Layout { item, model: &art.model, meshes, hulls, engine: spec.defaults.engine };
     let glb = layout.glb(address);
     let self_contained = (!shared.is_empty()).then(|| layout.glb(|_| None));
 
@@ -65,22 +67,14 @@ fn is_of_a_pack(art: &Art, spec: &Spec) -> bool {
     art.model.image_files.iter().any(|file| file.is_loose) && alike.nth(1).is_some()
 }
 
-/// A level's mesh has the level's own number.
-fn levels(art: &Art) -> Vec<Level> {
-    let mut error = art.errors[1];
-    let mut levels = vec![Level::new(0, art.model.triangle_count() as u32, error)];
-    for (mesh, level) in (1..).zip(&art.coarser) {
-        error = error.max(level.error);
-        levels.push(Level::new(mesh, triangle_count(&level.parts) as u32, error));
-    }
-    levels
-}
-
 /// The first release's plugin gives every material the first one's maps, clamps them, wants all three compressed
-/// ones, and finds a level's skin by its node.
+/// ones, finds a level's skin by its node, and knows no parts and only nine kinds.
 fn suits_first_release(item: &Item, art: &Art, spec: &Spec) -> bool {
     let repeats = art.model.materials[0].maps().any(|map| map.wrap != [Wrap::Clamp; 2]);
     let lacks_compressed = item.files.compressed.as_ref().is_some_and(|maps| maps.each()[..3].contains(&None));
     let has_skinned_levels = item.bow.is_some() && item.levels.len() > 1;
-    !(spec.is_kept() || repeats || lacks_compressed || has_skinned_levels)
+    let moves = !item.parts.is_empty() || !item.clips.is_empty();
+    let is_new_kind =
+        matches!(item.kind, Kind::Prop | Kind::Scope | Kind::Suppressor | Kind::Foregrip | Kind::Scabbard);
+    !(spec.is_kept() || moves || is_new_kind || repeats || lacks_compressed || has_skinned_levels)
 }

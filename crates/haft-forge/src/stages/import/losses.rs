@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use haft_io::{MapRole, Model, Part, Undrawn};
 
 use crate::Spec;
+use crate::stages::parts::keeps_motion;
 
 /// Meshes that are named in each phrase. The rest are counted.
 const MOST_NAMED: usize = 3;
@@ -12,7 +13,11 @@ const MOST_NAMED: usize = 3;
 pub fn of_source(model: &Model, spec: &Spec) -> Vec<String> {
     let is_skinned = model.parts.iter().any(|part| !part.influences.is_empty());
     let mut lost = model.unread.clone();
-    lost.extend(is_skinned.then(|| "its skin and bones".to_owned()));
+    // Fusing everything is the spec's own wish.
+    if !keeps_motion(model, spec) && spec.parts.as_ref().is_none_or(|parts| !parts.is_empty()) {
+        lost.extend(is_skinned.then(|| "its skin and bones".to_owned()));
+        lost.extend((!model.clips.is_empty()).then(|| "animations".to_owned()));
+    }
     lost.extend(undrawn(model, "hidden meshes", |reason| reason == Undrawn::Hidden));
     lost.extend(undrawn(model, "collision meshes", |reason| reason == Undrawn::Collider));
     if spec.is_kept() {

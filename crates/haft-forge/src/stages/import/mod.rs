@@ -9,12 +9,13 @@ use std::path::Path;
 
 use haft_io::{MapRole, Model, Stamp};
 
-pub use self::markers::with_artists_sockets;
+pub use self::markers::{artists_sockets, with_artists_sockets};
 use crate::Error;
 use crate::geometry::source::Source;
 use crate::spec::{LENGTH, LooseMaps, Size, Spec, most_like};
 use crate::stages::clean::clean;
 
+#[derive(Default)]
 pub struct Imported {
     /// Its variants are the file's own, and those of the spec that only change maps.
     pub model: Model,
@@ -128,13 +129,14 @@ fn check_exists(spec: &Spec, key: &str, path: &Path) -> Result<(), Error> {
 }
 
 /// What to say of a word that is none of `names`.
-fn mend_of_unknown<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> String {
+pub fn mend_of_unknown<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> String {
     /// More than this would bury the message.
     const MOST_LISTED: usize = 20;
 
     let names = std::collections::BTreeSet::from_iter(names);
+    let listed = format!("its names are {:?}", Vec::from_iter(names.iter().take(MOST_LISTED)));
     match most_like(word, names.iter().copied()) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None => format!("its names are {:?}", Vec::from_iter(names.iter().take(MOST_LISTED))),
+        Some(name) => format!("did you mean `{name}`? Otherwise, {listed}"),
+        None => listed,
     }
 }

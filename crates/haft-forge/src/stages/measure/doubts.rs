@@ -8,6 +8,8 @@ use crate::spec::{Direction, GripPlace, nearest_axis_name};
 
 /// Metres. A grip wider than this was probably found in the wrong place.
 const WIDEST_GRIP: f32 = 0.1;
+/// Metres. A hand spans no wider a jar.
+pub const WIDEST_BODY: f32 = 0.11;
 /// The cosine, of about 25 degrees, within which a direction is called by the name of an axis.
 const NEAR_AN_AXIS: f32 = 0.9;
 /// Degrees. An axe's haft curves by less.
@@ -126,6 +128,10 @@ impl Question {
 /// Says so, if no hand could close on it.
 pub fn too_wide(grip: &Grip) -> Option<String> {
     let width = grip.thickness.max(grip.depth);
-    (grip.form == GripForm::Handle && width > WIDEST_GRIP)
-        .then(|| format!("it is {:.0} mm across, too wide for a hand", 1e3 * width))
+    let widest = match grip.form {
+        GripForm::Handle => WIDEST_GRIP,
+        GripForm::Body => WIDEST_BODY,
+        _ => return None,
+    };
+    (width > widest).then(|| format!("it is {:.0} mm across, too wide for a hand", 1e3 * width))
 }

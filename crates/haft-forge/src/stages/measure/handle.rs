@@ -39,6 +39,8 @@ pub struct Habit {
 pub const LOW_ON_THE_HAFT: Habit = Habit { place: 0.23, latitude: 0.2, wrap_latitude: 0.2 };
 /// Where a hanging arm meets a staff whose butt is on the ground.
 pub const WALKING_HOLD: Habit = Habit { place: 0.42, latitude: 0.25, wrap_latitude: 0.5 };
+/// On the stub of a foregrip.
+pub const BELOW_THE_CLAMP: Habit = Habit { place: 0.42, latitude: 0.2, wrap_latitude: 0.2 };
 /// Close to the middle, so that a bow's limbs balance.
 pub const MIDDLE_OF_THE_RISER: Habit = Habit { place: 0.5, latitude: 0.05, wrap_latitude: 0.1 };
 

@@ -3,6 +3,7 @@
 //! The kind's rule gives rival [`Readings`] of the shape, and [`Hints`] are added to their odds. The model is stood
 //! [`Upright`] on the best, where its grips are found. A close call becomes a [`Question`].
 
+mod attachment;
 mod axes;
 pub mod bow;
 pub mod cloud;
@@ -15,6 +16,7 @@ mod mirror;
 mod placing;
 mod polearm;
 pub mod profile;
+pub mod prop;
 mod readings;
 pub mod second;
 pub mod section;
@@ -30,6 +32,7 @@ use haft_core::{Doubt, Grip, Kind};
 use self::axes::Axes;
 use self::cloud::Cloud;
 use self::doubts::{Question, Setting, Stated, too_wide};
+pub use self::gun::fittings;
 use self::hints::Hints;
 use self::placing::{Found, Upright};
 use self::profile::Profile;
@@ -65,7 +68,7 @@ pub fn measure(source: &Source, spec: &Spec) -> Measured {
 
     let stand = |Stated { tip, side, grip }| {
         let axes = readings.allowed_by(tip, side).best().overruled(tip, side);
-        let upright = Upright::new(spec.kind, &source.shape, &cloud, axes, size);
+        let upright = Upright::new(spec, &source.shape, &cloud, axes, size);
         let found = upright.main_grip(grip);
         (axes, upright, found)
     };
@@ -128,6 +131,8 @@ fn read(source: &Source, spec: &Spec, cloud: &Cloud, filed_length: f32, length: 
         Kind::Tome => tome::readings(usual),
         Kind::Gun => gun::readings(usual),
         Kind::Shield => shield::readings(usual),
+        Kind::Prop => prop::readings(usual, length),
+        Kind::Scope | Kind::Suppressor | Kind::Foregrip => attachment::readings(spec.kind, usual),
         _ => shaft::hafted(usual, length),
     };
     let hints = Hints::new(source, spec, usual, usual_from_source);
@@ -158,7 +163,7 @@ fn question_grip(upright: &Upright, found: Option<&Found>) -> Option<Question> {
 pub fn profile(upright: &Cloud, kind: Kind) -> Profile {
     match kind {
         Kind::Bow => bow::stave(upright),
-        Kind::Gun => gun::profile(upright),
+        _ if kind.length_axis() == Vec3::Z => gun::profile(upright),
         _ => Profile::of(upright),
     }
 }

@@ -6,11 +6,11 @@ use haft_core::{Grip, GripForm, Kind};
 use super::axes::Axes;
 use super::cloud::Cloud;
 use super::profile::{Profile, median_centre};
-use super::{bow, gun, handle, profile, section, shield, tome};
+use super::{bow, gun, handle, profile, prop, section, shield, tome};
 use crate::geometry::mesh::{Mesh, at_corners, bounds};
 use crate::geometry::numbers::median;
 use crate::geometry::trace::Tracer;
-use crate::spec::{GripPlace, Size};
+use crate::spec::{GripPlace, PropHold, Size, Spec};
 
 /// Metres of an arrow, from its nock, that the fingers close round.
 const NOCK_LENGTH: f32 = 0.02;
@@ -22,6 +22,7 @@ const NEAR_GRIP: f32 = 1.1 * section::SPAN;
 /// A model with the item's axes and size, but as yet its own centre for an origin.
 pub struct Upright<'a> {
     kind: Kind,
+    hold: Option<PropHold>,
     /// In the source's coordinates.
     shape: &'a Mesh,
     pub upright_from_source: Affine3A,
@@ -43,14 +44,14 @@ impl From<Grip> for Found {
 
 impl<'a> Upright<'a> {
     /// `cloud` is in the source's coordinates.
-    pub fn new(kind: Kind, shape: &'a Mesh, cloud: &Cloud, axes: Axes, size: Size) -> Self {
+    pub fn new(&Spec { kind, hold, .. }: &Spec, shape: &'a Mesh, cloud: &Cloud, axes: Axes, size: Size) -> Self {
         let turn =
             Affine3A::from_mat3(axes.source_from_item().transpose()) * Affine3A::from_translation(-cloud.centre());
         let [low, high] = bounds(shape.positions.iter().map(|&position| turn.transform_point3(position)));
         let scale = size.scale_for((high - low).max_element());
         let upright_from_source = Affine3A::from_scale(Vec3::splat(scale)) * turn;
         let cloud = cloud.moved(upright_from_source);
-        Self { kind, shape, upright_from_source, profile: profile(&cloud, kind), cloud }
+        Self { kind, hold, shape, upright_from_source, profile: profile(&cloud, kind), cloud }
     }
 
     /// Where the spec says, or else where the kind's rule finds it.
@@ -97,6 +98,9 @@ impl<'a> Upright<'a> {
             Kind::Bow => bow::grip(profile)?,
             Kind::Tome => tome::grip(cloud),
             Kind::Shield => shield::grip(cloud),
+            Kind::Prop => prop::grip(cloud, profile, self.hold)?,
+            Kind::Foregrip => handle::on_shaft(profile, &handle::BELOW_THE_CLAMP)?,
+            Kind::Scope | Kind::Suppressor => self.second_grip(GripPlace::Along(0.5))?,
             Kind::Arrow => {
                 let nock = median_centre(profile.plain_slices().iter()).with_y(profile.bottom);
                 notional(profile, nock, NOCK_LENGTH)
@@ -114,6 +118,11 @@ impl<'a> Upright<'a> {
         let (length_axis, (height, point)) = (self.kind.length_axis(), self.locate(place));
         let there = match self.kind {
             Kind::Tome | Kind::Shield | Kind::Arrow | Kind::Quiver => None,
+            Kind::Scope | Kind::Suppressor => self.second_grip(place),
+            Kind::Prop => match self.measured_grip()?.grip.form {
+                GripForm::Body => Some(prop::round_body(&self.profile, Some(height))),
+                _ => None,
+            },
             Kind::Gun => gun::grip_at(&self.cloud, height, point),
             _ => handle::at(&self.profile, self.share_at(height)),
         };

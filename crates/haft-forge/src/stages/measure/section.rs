@@ -58,7 +58,7 @@ impl Section {
             Some([median(spans.iter().map(|span| span[0]))?, median(spans.iter().map(|span| span[1]))?])
         };
         match grip.form {
-            GripForm::Handle => {
+            GripForm::Handle | GripForm::Body | GripForm::Bail => {
                 let held = if is_fore_end(grip) { fore_end } else { solid };
                 Some(Self { across: walls(grip.across(), held)?, forward: walls(grip.forward(), held)? })
             }
@@ -126,13 +126,15 @@ pub fn survey(grip: &mut Grip, tracer: &Tracer) {
 fn resize(grip: &mut Grip, tracer: &Tracer) {
     match Section::of(grip, tracer) {
         Some(section) => [grip.thickness, grip.depth] = section.size(),
+        // Neither needs a surface all round to be held.
+        None if matches!(grip.form, GripForm::Pinch | GripForm::Bail) => {}
         None => grip.form = GripForm::Notional,
     }
 }
 
 /// Whether a grip lies along a gun's barrel.
 pub fn is_fore_end(grip: &Grip) -> bool {
-    grip.axis.z > ALONG_BARREL
+    grip.form == GripForm::Handle && grip.axis.z > ALONG_BARREL
 }
 
 /// Every body that comes near the ray's origin, as one.
@@ -154,7 +156,7 @@ fn solid(hits: &[Hit]) -> Option<[f32; 2]> {
     let is_in_air = gap(&nearest) > 0.0;
     let is_opposite =
         |body: &[f32; 2]| body[0] * nearest[0] < 0.0 && gap(body) < FURTHEST_OPPOSITE_WALL * gap(&nearest);
-    let opposite = bodies.iter().find(|body| is_in_air && is_opposite(body));
+    let opposite = best_by(bodies.iter().filter(|body| is_in_air && is_opposite(body)), |body| -gap(body));
     Some(opposite.map_or(nearest, |other| [nearest[0].min(other[0]), nearest[1].max(other[1])]))
 }
 

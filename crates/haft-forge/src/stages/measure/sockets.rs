@@ -6,8 +6,8 @@ use glam::Vec3;
 use haft_core::Kind;
 
 use super::cloud::Cloud;
-use super::gun;
 use super::profile::{Profile, Slice};
+use super::{attachment, gun};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::numbers::{best_by, median};
 
@@ -28,6 +28,8 @@ pub fn measure(kind: Kind, cloud: &Cloud, profile: &Profile, mesh: &Mesh) -> BTr
             vec![("nock", Vec3::ZERO), ("head", furthest(Vec3::Y)), ("fletching", fletching(cloud, profile))]
         }
         Kind::Quiver => vec![("mouth", mouth(profile))],
+        Kind::Prop => vec![("top", profile.centre_at(profile.bottom + profile.length))],
+        Kind::Scope | Kind::Suppressor | Kind::Foregrip => attachment::sockets(kind, cloud),
         _ => Vec::new(),
     };
     found.into_iter().map(|(name, point)| (name.to_owned(), point)).collect()

@@ -47,6 +47,8 @@ pub fn right_way(kind: Kind) -> &'static str {
         Kind::Tome => "spine to the left",
         Kind::Bow => "string below",
         Kind::Quiver => "mouth up",
+        Kind::Prop | Kind::Foregrip => "top up, and any handle to the left",
+        Kind::Scope | Kind::Suppressor => "front to the right, top up",
         _ => "point or head to the right",
     }
 }

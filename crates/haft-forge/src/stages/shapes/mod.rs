@@ -34,6 +34,13 @@ pub fn shapes(mesh: &Mesh, layers: &[Layer]) -> Vec<Shape> {
     pieces.par_iter().map(|piece| Shape::new(wrap::corners(piece))).collect()
 }
 
+/// The one shape of a part. `None` if its mesh is empty.
+pub fn shape_round(mesh: Mesh, part: usize) -> Option<Shape> {
+    let mut shape = Shape::new(wrap::corners(&Piece::new(mesh)?));
+    shape.part = Some(part);
+    Some(shape)
+}
+
 fn cut_up(whole: Piece, room: usize) -> Vec<Piece> {
     let planned = |piece: Piece| (Plan::for_piece(&piece), piece);
     let mut pieces = vec![planned(whole)];

@@ -3,6 +3,7 @@
 //! A [network](network) says which way it lies and roughly where the hand goes. Rules on its [`Outline`](outline::Outline)
 //! then fit a real hand there.
 
+mod fittings;
 mod grip;
 mod network;
 mod outline;
@@ -16,6 +17,7 @@ mod view;
 use glam::Vec2;
 use haft_core::Kind;
 
+pub use self::fittings::fittings;
 pub use self::grip::{grip, grip_at};
 use self::plane::{Plane, planes};
 pub use self::sight::sight;
