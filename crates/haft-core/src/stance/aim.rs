@@ -34,6 +34,10 @@ const OVERHEAD: f32 = 0.1;
 const KEPT_LEVEL: f32 = 0.8;
 /// The sine of the slope from the knees to the chest, from a swimmer's, for whom nothing is kept level, to a crouch.
 const STANDING: [f32; 2] = [0.35, 0.7];
+/// The head against where it was, in a glance, and the shares of that turn which the head makes at all and the neck takes.
+const GLANCE: Range = Range(20_f32.to_radians(), 35_f32.to_radians());
+const HEAD_SHARE: f32 = 0.6;
+const NECK_SHARE: f32 = 0.45;
 
 impl Range {
     #[inline]
@@ -104,6 +108,19 @@ pub fn steer(posture: &mut Posture, body: &Body, from: Vec3A, aim: Vec3A, weight
         bend_spine(posture, body, turn(twist, bend) * chest, 1.0);
     }
     turn(twist + ARMS_ROUND.limit(yaw - twist), bend + ARMS_UP.limit(pitch - bend)) * turn(twist, bend).conjugate()
+}
+
+/// Turns the head part of the way to a point in the model's space, by a `weight`. Eyes would do the rest.
+pub fn glance(posture: &mut Posture, body: &Body, point: Vec3A, weight: f32) {
+    let Some(head) = &body.on_head else { return };
+    let whole = arc(posture.on(head).rotation * Vec3A::Z, point - posture.at(head.link)).to_scaled_axis();
+    let turn = whole.normalize_or_zero() * GLANCE.limit(HEAD_SHARE * whole.length()) * weight;
+    let before = posture.place(head.link).rotation;
+    if let Some(neck) = body.neck {
+        let rotation = posture.place(neck).rotation;
+        posture.orient(neck, Quat::from_scaled_axis(NECK_SHARE * turn) * rotation);
+    }
+    posture.orient(head.link, Quat::from_scaled_axis(turn) * before);
 }
 
 /// A yaw that has no jump straight behind, nor overhead where `level`, the aim's length along the ground, is nothing.

@@ -12,7 +12,7 @@ mod strain;
 mod table;
 mod usual;
 
-pub(crate) use self::aim::{steer, turn_trunk, upright};
+pub(crate) use self::aim::{glance, steer, turn_trunk, upright};
 pub(crate) use self::clearing::Nudge;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::route::{Route, Stage};

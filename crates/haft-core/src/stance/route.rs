@@ -67,9 +67,15 @@ impl Unsheathing {
         Similarity::shift(self.slip * share) * tilted
     }
 
+    /// The share of that which it has made with the item a share of the way `out`. It tilts first, so that the pull is
+    /// forwards and not up the chest.
+    pub fn giving(out: f32) -> f32 {
+        1.0 - (1.0 - out).powi(3)
+    }
+
     /// From the item to its home, when it is a `share` of the way out.
     pub fn drawn(&self, share: f32) -> Similarity {
-        self.given(share) * self.sheath.drawn(share)
+        self.given(Self::giving(share)) * self.sheath.drawn(share)
     }
 }
 
@@ -147,7 +153,7 @@ impl Route {
     /// From the scabbard to its home.
     pub fn scabbard_at(&self, stage: Stage) -> Similarity {
         let [out, onwards] = stage.unsheathed();
-        self.unsheathing.map_or(Similarity::IDENTITY, |it| it.given(out - smoothstep(onwards)))
+        self.unsheathing.map_or(Similarity::IDENTITY, |it| it.given(Unsheathing::giving(out) - smoothstep(onwards)))
     }
 
     /// Moves an arm from the pose that it has to a stage of the route. `in_grip` takes the item to the wrist that has

@@ -2,22 +2,26 @@
 
 use glam::{Quat, Vec3A};
 
-use super::aim::bend_spine;
+use super::aim::{bend_spine, glance};
 use crate::Arm;
 use crate::body::{Body, Limb};
 use crate::easing::smoothstep;
 use crate::pose::{Link, Posture, arc};
 
 /// The share of its length that an arm reaches at ease.
-const EASY_REACH: f32 = 0.88;
+const EASY_REACH: f32 = 0.9;
 /// Radians: the most that the trunk leans, and the share of that which the hips take from the spine.
-const MOST_LEAN: f32 = 1.25;
-const HIPS_SHARE: f32 = 0.55;
+const MOST_LEAN: f32 = 1.55;
+const HIPS_SHARE: f32 = 0.62;
+/// Radians by which the chest turns about the spine, to lower the reaching shoulder.
+const MOST_TWIST: f32 = 0.4;
+/// A spine bends all along, which is much like one hinge this share of the way from the hips to the shoulders.
+const WAIST: f32 = 0.45;
 /// A body leans before it crouches, and so has made all its lean by this share of a stoop.
 const LEANING_FIRST: f32 = 0.75;
 /// In leg's lengths: the furthest that the hips sink, and that they go back to balance a lean.
-const DEEPEST: f32 = 0.62;
-const BACKWARDS: f32 = 0.16;
+const DEEPEST: f32 = 0.6;
+const BACKWARDS: f32 = 0.14;
 /// Depths of stoop that are tried, between which the reach changes evenly enough.
 const TRIALS: usize = 16;
 /// Outwards and forward: the way that a knee points.
@@ -31,20 +35,25 @@ struct Stoop {
     towards: Vec3A,
     /// How far the hips sink and go back in the deepest one.
     sinking: Vec3A,
+    /// Radians about the spine, in the deepest one.
+    twist: f32,
 }
 
 impl Stoop {
-    /// The hips' shift and the trunk's turn, at a `depth` from 0 to 1.
-    fn at(&self, depth: f32) -> (Vec3A, Quat) {
-        let lean = MOST_LEAN * (depth / LEANING_FIRST).min(1.0);
-        (self.sinking * depth, Quat::from_axis_angle(self.up.cross(self.towards).into(), lean))
+    /// The hips' shift, their turn and the chest's turn, at a `depth` from 0 to 1.
+    fn at(&self, depth: f32) -> (Vec3A, [Quat; 2]) {
+        let lean = glam::Vec3::from(self.up.cross(self.towards)) * MOST_LEAN * (depth / LEANING_FIRST).min(1.0);
+        let chest = Quat::from_scaled_axis(lean) * Quat::from_axis_angle(self.up.into(), self.twist * depth);
+        (self.sinking * depth, [Quat::from_scaled_axis(lean * HIPS_SHARE), chest])
     }
 
     /// The least depth that brings the wrist's place within `reach`, or else the one that comes nearest.
     fn depth_for(&self, shoulder: Vec3A, wrist: Vec3A, reach: f32) -> f32 {
+        let to_waist = WAIST * (shoulder - self.hips).project_onto_normalized(self.up);
         let shortfall = |depth: f32| {
-            let (shift, turn) = self.at(depth);
-            (self.hips + shift + turn * (shoulder - self.hips)).distance(wrist) - reach
+            let (shift, [of_hips, of_chest]) = self.at(depth);
+            let moved = self.hips + shift + of_hips * to_waist + of_chest * (shoulder - self.hips - to_waist);
+            moved.distance(wrist) - reach
         };
         let mut best = (0.0, shortfall(0.0));
         for depth in (1..=TRIALS).map(|trial| trial as f32 / TRIALS as f32) {
@@ -71,19 +80,22 @@ pub fn stoop(posture: &mut Posture, body: &Body, arm: &Arm, wrist: Vec3A, weight
     let legs = crouching_legs(posture, body);
     let leg_length = legs.map_or(0.0, |[[thigh, shin], _]| thigh.capsule.length() + shin.capsule.length());
     let lowness = smoothstep(((hips - wrist).dot(up) + arm.length / 2.0) / leg_length.max(f32::MIN_POSITIVE));
-    let stoop = Stoop { hips, up, towards, sinking: -(up * DEEPEST * lowness + towards * BACKWARDS) * leg_length };
-    let (shift, turn) = stoop.at(weight * stoop.depth_for(posture.at(arm.links[0]), wrist, EASY_REACH * arm.length));
+    let sinking = -(up * DEEPEST * lowness + towards * BACKWARDS) * leg_length;
+    let stoop = Stoop { hips, up, towards, sinking, twist: -MOST_TWIST * body.towards(arm.side) };
+    let (shift, [of_hips, of_chest]) =
+        stoop.at(weight * stoop.depth_for(posture.at(arm.links[0]), wrist, EASY_REACH * arm.length));
 
-    let chest = turn * body.chest(posture).rotation;
+    let chest = of_chest * body.chest(posture).rotation;
     if let Some(legs) = legs {
         let standing = [0, 1].map(|side| Standing::of(posture, legs[side], body.ankles[side]));
         let rotation = posture.place(on_hips.link).rotation;
-        posture.orient(on_hips.link, Quat::IDENTITY.slerp(turn, HIPS_SHARE) * rotation);
+        posture.orient(on_hips.link, of_hips * rotation);
         posture.shift_hips(on_hips.link, shift);
         let across = body.model_from_body.rotation * Vec3A::X * body.right * KNEE_OUT;
         standing.into_iter().zip([across, -across]).for_each(|(leg, outwards)| leg.bend(posture, forward + outwards));
     }
     bend_spine(posture, body, chest, 1.0);
+    glance(posture, body, wrist, weight);
 }
 
 /// Both thighs and shins, if the hips carry them and the chest.

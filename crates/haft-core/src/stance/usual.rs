@@ -213,7 +213,7 @@ const PISTOL_TIPPED_IN_VIEW: Stance = Stance { offset: vec3(0.15, -0.13, 0.68), 
 const KEPT_LEVEL: Stance =
     Stance { offset: vec3(0.08, -0.52, 0.62), side: vec3(-0.2, 0.0, 1.0), leeway: vec3(3.0, 120.0, 3.0), ..AT_EASE };
 
-const HELD_UP: Stance = Stance { offset: vec3(0.1, -0.05, 0.8), turn: -10.0, gaze: Gaze::Target, ..KEPT_LEVEL };
+const HELD_UP: Stance = Stance { offset: vec3(0.3, -0.05, 0.8), turn: -10.0, gaze: Gaze::Target, ..KEPT_LEVEL };
 
 const LEVEL_IN_VIEW: Stance = Stance { offset: vec3(0.36, -0.4, 0.75), leeway: KEPT_LEVEL.leeway, ..IN_VIEW };
 

@@ -111,7 +111,8 @@ impl Member {
                 let arrow = props.iter().find(|prop| prop.id == arrow)?.departure();
                 let at_rest = props[0].transform.to_affine().transform_point3(item.bow?.nocking_point);
                 let speed = ARROW_SPEED * arrow.transform.translation.distance(at_rest);
-                Some(Departure { velocity: arrow.transform.rotation * Vec3::Y * speed, spin: Vec3::ZERO, ..arrow })
+                // It lies beside the bow, but flies where that is aimed.
+                Some(Departure { velocity: props[0].transform.rotation * Vec3::Z * speed, spin: Vec3::ZERO, ..arrow })
             }
             _ => None,
         }

@@ -17,7 +17,9 @@ fn a_sweep_follows_the_arc_of_a_quarter_turn_about_the_shoulder() {
     let edges = Vec::from_iter(sweep.edges());
     assert!(edges.iter().all(|[base, tip]| (base.length() - 1.06).abs() < 1e-3 && (tip.length() - 1.85).abs() < 1e-3));
     assert!(edges.windows(2).all(|pair| pair[0][1].midpoint(pair[1][1]).length() > 1.84), "a step cuts the arc");
-    assert!(edges[0][1].abs_diff_eq(Vec3::Y * 1.85, 1e-4) && edges[edges.len() - 1][1].abs_diff_eq(Vec3::Z * 1.85, 1e-4));
+    assert!(
+        edges[0][1].abs_diff_eq(Vec3::Y * 1.85, 1e-4) && edges[edges.len() - 1][1].abs_diff_eq(Vec3::Z * 1.85, 1e-4)
+    );
     assert_eq!(sweep.hulls().count(), edges.len() - 1);
     assert!(sweep.hulls().flatten().all(|point| point.length() > 1.05), "the hilt does not strike");
 }
@@ -57,7 +59,7 @@ fn an_item_leaves_the_hand_with_its_pose_its_velocity_and_its_collider() {
 }
 
 #[test]
-fn an_arrow_leaves_along_itself_and_faster_from_a_fuller_draw() {
+fn an_arrow_leaves_along_the_aim_and_faster_from_a_fuller_draw() {
     let [half, full] = [0.5, 1.0].map(|share| {
         let mut armed = Armed::idle("bow", Place::Drawn);
         armed.aim(Vec3::Z);

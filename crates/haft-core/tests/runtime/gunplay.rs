@@ -8,7 +8,8 @@ use crate::armed::Armed;
 use crate::body::ARMS;
 use crate::items::STROKE;
 
-const WHOLE_RELOAD: [haft_core::Happened; 5] = [MagazineOut, MagazineDropped, MagazineFetched, MagazineSeated, Reloaded];
+const WHOLE_RELOAD: [haft_core::Happened; 5] =
+    [MagazineOut, MagazineDropped, MagazineFetched, MagazineSeated, Reloaded];
 
 fn shift(armed: &Armed, part: &str) -> Vec3 {
     armed.stage.motion(armed.id, part).unwrap().translation.into()
@@ -151,4 +152,15 @@ fn one_who_joins_late_sees_no_old_shot_or_reload() {
     guest.stage.loadout = serde_json::from_str(&serde_json::to_string(&host.stage.loadout).unwrap()).unwrap();
     guest.settle("idle", 0.0);
     assert!(guest.stage.events.is_empty() && guest.item().abs_diff_eq(host.item(), 1e-5));
+}
+
+#[test]
+fn a_hand_that_slides_back_along_the_fore_end_stops_short_of_the_magazine() {
+    let [past_nothing, past_magazine] = ["rifle", "carbine"].map(|name| {
+        let mut armed = Armed::new(&ARMS, &[name], Place::Drawn);
+        armed.stage.loadout.action.stance = StanceUse::Always;
+        armed.settle("idle", 0.0);
+        in_item(&armed, "LeftHand").z
+    });
+    assert!(past_nothing < 0.16 && past_magazine > 0.17, "{past_nothing}, {past_magazine}");
 }

@@ -150,7 +150,7 @@ pub fn armoury() -> Vec<Item> {
 
 /// The armoury, and whatever has parts, mounts, hangs or is sheathed.
 pub fn everything() -> Vec<Item> {
-    let (small, below) = ([Vec3::splat(-0.02), Vec3::splat(0.02)], Vec3::Y * -0.03);
+    let (small, below) = ([Vec3::splat(-0.02), Vec3::splat(0.02)], Vec3::Y * -0.06);
     let others = [
         working_gun("carbine", PartRole::Bolt),
         working_gun("shotgun", PartRole::Pump),

@@ -22,19 +22,21 @@ fn a_blade_leaves_and_returns_along_its_own_curve_and_the_scabbard_stays() {
         );
         for place in [Place::Drawn, Place::Stowed] {
             armed.stage.loadout.put(armed.id, place);
-            let mut frames_partly_out = 0;
-            for frame in 0..120 {
+            let mut way_out = Vec::from_iter((0..120).map(|_| {
                 armed.step(&idle);
-                let scabbard_from_item = scabbard(&armed).inverse() * armed.item();
-                let [hilt, tip] = [curve[0], curve[190]].map(|point| scabbard_from_item.transform_point3(point));
-                let off_curve = |point: Vec3| curve.iter().map(|it| it.distance(point)).fold(f32::MAX, f32::min);
-                // Until it is clear, the hilt is on its way from the mouth, and is less than a blade's length from it.
-                let out = hilt.distance(sheath.mouth);
-                let is_partly_out = (0.01..0.6).contains(&out) && (hilt - sheath.mouth).y < -0.95 * out;
-                assert!(!is_partly_out || off_curve(tip) < 0.003, "{stance:?}, frame {frame}: {}", off_curve(tip));
-                frames_partly_out += usize::from(is_partly_out);
+                [curve[0], curve[190]].map(|point| (scabbard(&armed).inverse() * armed.item()).transform_point3(point))
+            }));
+            if place == Place::Stowed {
+                way_out.reverse();
             }
-            assert!(frames_partly_out >= 3 && scabbard(&armed).abs_diff_eq(home, 0.01), "{stance:?} {place:?}");
+            let out = |hilt: Vec3| hilt.distance(sheath.mouth);
+            let inside =
+                way_out.iter().skip_while(|[hilt, _]| out(*hilt) < 0.01).take_while(|[hilt, _]| out(*hilt) < 0.6);
+            assert!(
+                inside.clone().all(|[_, tip]| curve.iter().any(|point| point.distance(*tip) < 0.003)),
+                "{stance:?}"
+            );
+            assert!(inside.count() >= 3 && scabbard(&armed).abs_diff_eq(home, 0.01), "{stance:?} {place:?}");
             assert_eq!(armed.gap(Side::Right, 0) < 0.07, place == Place::Drawn);
         }
         assert!(armed.item().abs_diff_eq(home, 1e-4));

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
-use haft_core::{Catalogue, Controls, Departure, Detail, Happened, Item, ItemId, Library, Loadout, Local, Rig, Wielder, Work};
+use haft_core::{
+    Catalogue, Controls, Departure, Detail, Happened, Item, ItemId, Library, Loadout, Local, Rig, Wielder, Work,
+};
 
 use crate::items::{bow_with_kit, pistol, staff, sword};
 

@@ -31,7 +31,10 @@ fn one_of_two_daggers_goes_and_the_other_stays_itself() {
         place = stage.place(second);
     }
     assert_eq!(Vec::from_iter(stage.wielder.latest().props().iter().map(|it| it.id)), [prop]);
-    assert!(stage.events.is_empty() && ![first, second].contains(&stage.loadout.add("blade", Place::Drawn)));
+    assert!(
+        stage.events == [(first, Happened::Dropped)]
+            && ![first, second].contains(&stage.loadout.add("blade", Place::Drawn))
+    );
 }
 
 #[test]

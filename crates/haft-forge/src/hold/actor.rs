@@ -75,6 +75,10 @@ impl Actor {
         update
     }
 
+    pub fn is_mounted(&self, id: ItemId) -> bool {
+        self.loadout.get(id).is_some_and(|carried| carried.mounting.is_some())
+    }
+
     pub fn latest(&self) -> Update<'_> {
         self.wielder.latest()
     }

@@ -184,7 +184,9 @@ impl Figure {
         let (scale, rotation, translation) = posed.on_joint(self, prop)[0].to_scale_rotation_translation();
         let hands = prop.hands.iter().filter_map(|&side| self.rig.hand(side).ok());
         let contact = |hand| {
-            Contact::measure(&self.character, motions, hand, &prop.parts_at(prop.places[0]), self.rig.item_scale())
+            let attachments = posed.props.iter().filter(|it| it.is_mounted && it.joint == prop.joint);
+            let parts = Vec::from_iter([prop].into_iter().chain(attachments).flat_map(|it| it.parts_at(it.places[0])));
+            Contact::measure(&self.character, motions, hand, &parts, self.rig.item_scale())
         };
         Carried {
             name: prop.name.clone(),

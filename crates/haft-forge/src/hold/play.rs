@@ -43,7 +43,8 @@ impl Play {
         match self {
             Self::Fire => 0.6,
             Self::Reload => RELOAD_TIME,
-            Self::Draw | Self::Stow | Self::PickUp => 1.2,
+            Self::Draw | Self::Stow => 1.3,
+            Self::PickUp => 1.6,
         }
     }
 

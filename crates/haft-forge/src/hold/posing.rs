@@ -34,6 +34,7 @@ pub struct Prop {
     pub bone_motions: Vec<Affine3A>,
     pub slot: Option<Slot>,
     pub hands: Vec<Side>,
+    pub is_mounted: bool,
 }
 
 impl Posed {
@@ -44,7 +45,7 @@ impl Posed {
         let mut posed = Self { pose: Vec::new(), props: Vec::new(), closed };
         for ((item, folder), id) in actor.items.iter().zip(folders).zip(ids()) {
             update.item(id).and_then(|prop| update.bearing(prop.id)).ok_or_else(|| no_place(figure, item))?;
-            posed.props.extend(props(update, id, folder.as_ref())?);
+            posed.props.extend(props(actor, id, folder.as_ref())?);
         }
         Ok(posed.moved(pose, update))
     }
@@ -89,8 +90,8 @@ fn no_place(figure: &Figure, item: &Item) -> Error {
 }
 
 /// What shows of one carried item, with the copies of a model that lie together as one.
-fn props(update: Update, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Error> {
-    let mut props = Vec::<Prop>::new();
+fn props(actor: &Actor, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Error> {
+    let (update, mut props) = (actor.latest(), Vec::<Prop>::new());
     // An item's model already has its parts.
     for prop in update.props().iter().filter(|prop| prop.owner == owner && prop.part.is_none()) {
         let Some(bearing) = update.bearing(prop.id) else { continue };
@@ -108,6 +109,7 @@ fn props(update: Update, owner: ItemId, folder: &Path) -> Result<Vec<Prop>, Erro
             bone_motions: Vec::new(),
             slot: bearing.slot,
             hands: bearing.hand.into_iter().chain(bearing.second_hand).collect(),
+            is_mounted: actor.is_mounted(owner),
         });
     }
     Ok(props)

@@ -58,9 +58,11 @@ fn a_part_keeps_its_pivot_however_the_model_lay() {
     let bench = Bench::new();
     bench.write("item.glb", glb.into_bytes());
     let [tip, side] = [Vec3::Y, Vec3::Z].map(|axis| askew(2).transform_vector3(axis));
-    let spec = format!("source = 'item.glb'\nkind = 'gun'\nlength = 0.23\nmesh = 'keep'\ntip = {tip}\nside = {side}\n{ALL}");
+    let spec =
+        format!("source = 'item.glb'\nkind = 'gun'\nlength = 0.23\nmesh = 'keep'\ntip = {tip}\nside = {side}\n{ALL}");
     let item = bench.run(&bench.add_spec("item", &spec).unwrap()).unwrap().report.item;
-    let (trigger, wanted) = (part(&item, "Trigger"), item.source_to_item.transform_point3(askew(2).transform_point3(pivot)));
+    let (trigger, wanted) =
+        (part(&item, "Trigger"), item.source_to_item.transform_point3(askew(2).transform_point3(pivot)));
     assert!(trigger.pivot.abs_diff_eq(wanted, 1e-4));
     assert!(matches!(trigger.joint, Some(PartJoint::Hinges { centre, .. }) if centre.abs_diff_eq(wanted, 1e-4)));
 }
@@ -105,7 +107,10 @@ fn fusing_what_looks_as_if_it_moves_is_reported_with_a_line_that_keeps_it() {
 fn a_wrong_part_or_a_circle_of_them_is_refused_with_what_there_is() {
     for (settings, words) in [
         ("parts = ['Barrel']", ["no node or bone called `Barrel`", "Trigger"]),
-        ("parts = ['Slide', 'Mag']\nsockets.a = { point = [0, 0, 0], part = 'Bolt' }", ["no part called `Bolt`", "Mag"]),
+        (
+            "parts = ['Slide', 'Mag']\nsockets.a = { point = [0, 0, 0], part = 'Bolt' }",
+            ["no part called `Bolt`", "Mag"],
+        ),
         ("parts = [{ name = 'Slide', parent = 'Mag' }, { name = 'Mag', parent = 'Slide' }]", ["circle", "Slide"]),
         ("parts = [{ name = 'Slide', role = 'lever' }]", ["`lever` is not a role", "cylinder"]),
         ("parts = [{ name = 'Slide', slides = [0, 0, 1], swings = true }]", ["more than one joint", "hinges"]),
@@ -119,7 +124,8 @@ fn a_wrong_part_or_a_circle_of_them_is_refused_with_what_there_is() {
 
 #[test]
 fn an_item_may_be_all_parts() {
-    let halves = [([-0.1, 0.1], "Lower"), ([0.1, 0.4], "Upper")].map(|(span, name)| (named(rod(span, 0.015, 0.015), name), WOOD));
+    let halves = [([-0.1, 0.1], "Lower"), ([0.1, 0.4], "Upper")]
+        .map(|(span, name)| (named(rod(span, 0.015, 0.015), name), WOOD));
     for way in WAYS {
         let settings = format!("{IN_PLACE}{way}parts = ['Lower', 'Upper']");
         let made = Bench::new().build_nodes(&painted(halves.clone()), "hafted", &settings).unwrap();
@@ -136,7 +142,8 @@ fn a_strap_becomes_links_that_hang_one_from_another_with_its_weight_at_the_end()
         named(ball(Vec3::Y * 0.58, 0.035, 12), "Ball"),
     ];
     let settings = format!("{IN_PLACE}mesh = 'keep'\nparts = ['Rope', 'Ball']");
-    let item = Bench::new().build_nodes(&painted(pieces.map(|it| (it, STEEL))), "hafted", &settings).unwrap().report.item;
+    let item =
+        Bench::new().build_nodes(&painted(pieces.map(|it| (it, STEEL))), "hafted", &settings).unwrap().report.item;
     let mut height = 0.3;
     for (index, link) in item.parts.iter().enumerate() {
         let Some(PartJoint::Swings { from, to }) = link.joint else { panic!("{link:?}") };
@@ -176,6 +183,26 @@ fn a_sources_own_skin_and_clips_survive_keeping_and_baking() {
         let place = lineage.fold(Affine3A::IDENTITY, |below, joint| pose[joint].to_affine() * below);
         assert!(place.transform_point3(Vec3::Y).abs_diff_eq(vec3(0.0, 0.3, 1.0), 5e-3), "{way}");
         let mut weighted = played.skin.positions.iter().zip(&played.skin.influences);
-        assert!(weighted.all(|(point, it)| (it.strongest() == fold) == (point.y > 0.3) || (point.y - 0.3).abs() < 0.05));
+        assert!(
+            weighted.all(|(point, it)| (it.strongest() == fold) == (point.y > 0.3) || (point.y - 0.3).abs() < 0.05)
+        );
     }
+}
+
+#[test]
+fn a_bone_that_shares_a_whole_piece_with_its_parent_gets_a_role_and_moves_it_as_far_as_before() {
+    let mut model = pistol(["Slide", "", ""]);
+    model.bones = vec![Bone::new("Gun", None, Vec3::ZERO), Bone::new("Slide", Some(0), Vec3::ZERO)];
+    for part in &mut model.parts {
+        let shared = Influence { bones: [0, 1, 0, 0], weights: [0.5, 0.5, 0.0, 0.0] };
+        let is_slide = part.names.first().is_some_and(|name| name == "Slide");
+        part.influences = vec![if is_slide { shared } else { Influence::rigid(0) }; part.positions.len()];
+    }
+    let (bench, mut glb) = (Bench::new(), Glb::new("pistol", &model));
+    glb.add_clip(&Clip::new("rack", vec![Track::new(1, vec![(0.0, Vec3::ZERO), (1.0, Vec3::Z * -0.08)], Vec::new())]));
+    bench.write("item.glb", glb.into_bytes());
+    let spec = bench.add_spec("item", &format!("source = 'item.glb'\nkind = 'gun'\nmesh = 'keep'\n{IN_PLACE}"));
+    let item = bench.run(&spec.unwrap()).unwrap().report.item;
+    assert_eq!(part(&item, "Slide").role, Some(PartRole::Slide));
+    assert_near(item.clips[0].tracks[0].keys.last().unwrap().1.z, -0.04, 1e-4);
 }

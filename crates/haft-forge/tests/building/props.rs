@@ -53,7 +53,11 @@ fn a_props_shape_says_which_way_up_it_is_and_how_it_is_held() {
     ];
     for (seed, (name, model, length, form, style, thickness)) in (1..).zip(cases) {
         let (item, up) = built_askew(model, "prop", length, seed);
-        assert!(up.y > 0.995 && item.grips[0].form == form && Style::of(&item) == style, "{name}: {up}, {:?}", item.grips[0].form);
+        assert!(
+            up.y > 0.995 && item.grips[0].form == form && Style::of(&item) == style,
+            "{name}: {up}, {:?}",
+            item.grips[0].form
+        );
         assert_near(item.grips[0].thickness, thickness, 0.005);
     }
     let (key, _) = built_askew(steel([block(vec3(-0.002, 0.0, -0.012), vec3(0.002, 0.06, 0.012))]), "prop", 0.06, 5);
@@ -79,7 +83,8 @@ fn a_scope_sits_on_its_foot_and_is_looked_into_at_its_narrow_end() {
 
 #[test]
 fn a_guns_rails_lie_on_its_top_and_under_its_fore_end() {
-    let item = build(&rifle([shifted(ball(Vec3::ZERO, 0.004, 6), vec3(0.0, 0.1, 0.1))]), "gun", "mesh = 'keep'").report.item;
+    let item =
+        build(&rifle([shifted(ball(Vec3::ZERO, 0.004, 6), vec3(0.0, 0.1, 0.1))]), "gun", "mesh = 'keep'").report.item;
     let in_source = |socket: &str| item.source_to_item.inverse().transform_point3(item.sockets[socket]);
     assert_near(in_source("top_rail").y, 0.095, 0.002);
     assert_near(in_source("under_rail").y, FORE_END[0].y.into(), 0.002);

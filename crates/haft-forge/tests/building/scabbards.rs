@@ -27,7 +27,8 @@ fn sabre(curve: f32) -> Model {
 
 fn scabbard_of(bench: &Bench, item: &Item) -> Vec<[Vec3; 3]> {
     let model = haft_io::read(&bench.path("out").join(&item.scabbard.as_ref().unwrap().files.model)).unwrap().model;
-    let corners = |part: &haft_io::Part| Vec::from_iter(part.triangles.iter().map(|it| it.map(|at| part.positions[at as usize])));
+    let corners =
+        |part: &haft_io::Part| Vec::from_iter(part.triangles.iter().map(|it| it.map(|at| part.positions[at as usize])));
     model.parts.iter().flat_map(corners).collect()
 }
 
@@ -42,7 +43,8 @@ fn showing(made: &Made, scabbard: &[[Vec3; 3]]) -> usize {
         })
     };
     let at = |step: u8| {
-        let moved = made.vertices().map(|point| sheath.scabbard_from_item(f32::from(step) / 10.0).transform_point3(point));
+        let moved =
+            made.vertices().map(|point| sheath.scabbard_from_item(f32::from(step) / 10.0).transform_point3(point));
         moved.filter(|point| point.y > sheath.mouth.y + 0.005 && (step == 10 || !is_covered(*point))).count()
     };
     (0..=10).map(at).max().unwrap()
@@ -56,7 +58,10 @@ fn a_made_scabbard_hides_its_blade_all_the_way_out_and_is_no_wider_than_that_nee
         let (item, scabbard) = (&made.report.item, scabbard_of(&bench, &made.report.item));
         assert!(showing(&made, &scabbard) == 0 && made.report.warnings.is_empty(), "{curve}");
         let sheath = item.sheath.unwrap();
-        assert!((0.08..0.095).contains(&sheath.mouth.y) && (sheath.curvature == Vec3::ZERO) == (curve == 0.0), "{sheath:?}");
+        assert!(
+            (0.08..0.095).contains(&sheath.mouth.y) && (sheath.curvature == Vec3::ZERO) == (curve == 0.0),
+            "{sheath:?}"
+        );
         let near_mouth = scabbard.as_flattened().iter().filter(|corner| corner.y < 0.12);
         assert!(near_mouth.map(|corner| corner.z.abs()).fold(0.0, f32::max) < 0.028, "{curve}");
     }
@@ -68,7 +73,8 @@ fn an_artists_scabbard_is_put_round_the_blade_wherever_it_lay() {
     for model in [scabbard(), moved(scabbard(), askew(4))] {
         let bench = Bench::with(&sabre(0.12));
         bench.add_model("sheath.glb", &model);
-        let made = bench.blade(&format!("{IN_PLACE}{KEEP}scabbard = {{ source = 'sheath.glb', mesh = 'keep' }}")).unwrap();
+        let made =
+            bench.blade(&format!("{IN_PLACE}{KEEP}scabbard = {{ source = 'sheath.glb', mesh = 'keep' }}")).unwrap();
         assert_eq!(made.report.warnings, [""; 0]);
         assert_eq!(showing(&made, &scabbard_of(&bench, &made.report.item)), 0);
     }

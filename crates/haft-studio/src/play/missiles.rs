@@ -41,7 +41,8 @@ impl FromWorld for Looks {
         Self {
             ball: world.add_asset(Sphere::new(0.06)),
             rod: world.add_asset(Cylinder::new(0.005, 1.0)),
-            case: world.add_asset(Cylinder::new(0.0045, 0.022).mesh().build().rotated_by(Quat::from_rotation_x(FRAC_PI_2))),
+            case: world
+                .add_asset(Cylinder::new(0.0045, 0.022).mesh().build().rotated_by(Quat::from_rotation_x(FRAC_PI_2))),
             brass: world.add_asset(StandardMaterial { metallic: 1.0, ..Color::srgb(0.9, 0.7, 0.3).into() }),
             frost: world.add_asset(glowing(Color::linear_rgb(0.3, 2.5, 3.0))),
             fire: world.add_asset(glowing(Color::linear_rgb(4.0, 2.2, 0.5))),

@@ -5,9 +5,9 @@ use bevy_egui::egui::{DragValue, Slider, Ui};
 use haft_core::{Kind, Slot, ThumbPlace};
 use haft_forge::{Contact, GripPlace, Report, Spec};
 
-use super::{Editor, parts};
 use super::fields::{Rows, Unit, section};
 use super::handles::contact_note;
+use super::{Editor, parts};
 use crate::editing::{Edit, File, number, numbers};
 
 pub const DIGITS: [&str; 5] = ["Thumb", "Index", "Middle", "Ring", "Little"];
@@ -70,7 +70,9 @@ fn warnings(ui: &mut Ui, file: File, report: &Report) -> Option<Edit> {
             ui.colored_label(ui.visuals().warn_fg_color, warning);
             ui.horizontal_wrapped(|ui| {
                 let lines = warning.split('`').filter(|quoted| quoted.starts_with("parts = "));
-                lines.filter(|line| ui.button(format!("Use {line}")).clicked()).for_each(|it| edit = file.write_line(it));
+                lines
+                    .filter(|line| ui.button(format!("Use {line}")).clicked())
+                    .for_each(|it| edit = file.write_line(it));
             });
             continue;
         };
@@ -194,12 +196,16 @@ fn stowing(rows: &mut Rows, spec: &Spec, report: Option<&Report>) {
     let (file, stow) = (rows.file, spec.stow);
     if let Some(item) = report.map(|report| &report.item).filter(|item| matches!(item.kind, Kind::Blade | Kind::Gun)) {
         let is_sheathed = item.scabbard.is_some();
-        rows.row(if item.kind == Kind::Gun { "Holster" } else { "Scabbard" }, is_sheathed.then_some("scabbard"), |ui| {
-            if is_sheathed {
-                ui.weak("It stays on the body.");
-            }
-            (!is_sheathed && ui.button("Make one to fit").clicked()).then(|| file.set("scabbard", true))
-        });
+        rows.row(
+            if item.kind == Kind::Gun { "Holster" } else { "Scabbard" },
+            is_sheathed.then_some("scabbard"),
+            |ui| {
+                if is_sheathed {
+                    ui.weak("It stays on the body.");
+                }
+                (!is_sheathed && ui.button("Make one to fit").clicked()).then(|| file.set("scabbard", true))
+            },
+        );
     }
     let slot = stow.slot.map_or("by its kind", Slot::name);
     rows.choice("Slot", "stow.slot", slot, Slot::ALL.iter().map(|slot| slot.name()), stow.slot.is_some());

@@ -213,8 +213,8 @@ fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
         let items = catalogue["items"].as_array().unwrap().iter().filter(|item| is_so(item));
         Vec::from_iter(items.map(|item| item["name"].as_str().unwrap()))
     };
-    assert_eq!(those(|item| item["grips"][1].is_object()), ["halberd", "rifle"]);
-    assert_eq!(those(|item| item["sockets"]["butt"].is_array()), ["rifle"]);
+    assert_eq!(those(|item| item["grips"][1].is_object()), ["carbine", "halberd", "rifle"]);
+    assert_eq!(those(|item| item["sockets"]["butt"].is_array()), ["carbine", "rifle"]);
     assert_eq!(those(|item| item["grips"][0]["form"] == "notional"), [""; 0]);
 
     // On an archery clip the bow hand closes twice, and glTF allows a joint one channel of each kind.
@@ -225,7 +225,7 @@ fn the_demo_is_a_set_like_any_other_and_its_mannequins_hold_it() {
     let bow = fs::read_to_string(folder.path().join("sources/bow.haft.toml")).unwrap();
     fs::write(folder.path().join("sources/short bow.haft.toml"), bow.replace("length = 1.3", "length = 1.0")).unwrap();
     let built = statuses(&haft(&folder, "build sources --out items --draft --json").1);
-    assert_eq!((built.len(), built.iter().filter(|status| *status == "built").count()), (10, 1));
+    assert_eq!((built.len(), built.iter().filter(|status| *status == "built").count()), (19, 1));
 
     for line in
         ["human.glb items/sword items/tome --clip swing --time 0.4", "goblin.glb items/bow --draw 0.8 --left-handed"]

@@ -4,6 +4,7 @@ mod browser;
 mod building;
 mod holding;
 mod mishaps;
+mod playing;
 mod references;
 mod reviewing;
 

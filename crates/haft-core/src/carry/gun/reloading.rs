@@ -10,6 +10,7 @@ use crate::carry::handling::Handling;
 use crate::carry::holding::Layer;
 use crate::easing::{Eased, smoothstep};
 use crate::pose::{Posture, Similarity};
+use crate::stance::glance;
 use crate::{Arm, Side};
 
 // Shares of a reload's time.
@@ -144,6 +145,7 @@ impl Reloading {
         let chest = body.chest(posture);
         Layer::new(solved, chest, weight).with_main_arm(posture, main_arm);
         let gun = posture.on(&handling.main.mount);
+        glance(posture, body, gun.translation, weight);
         let usual = if is_on_gun { gun * gun_before.inverse() * usual } else { usual };
 
         let [out, away] = self.shares();

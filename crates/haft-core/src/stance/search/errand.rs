@@ -32,6 +32,8 @@ const SUNK: f32 = 0.025;
 const AIR: f32 = 0.04;
 /// In arm's lengths: how far an elbow or a wrist goes from one moment to the next for one fault.
 const HASTE: f32 = 0.13;
+/// In arm's lengths: how far a hand crosses to the other side with its elbow behind the back, for one fault.
+const BEHIND_BACK: f32 = 0.03;
 /// How much an arm's strain counts in passing, against a pose that is held.
 const IN_PASSING: f32 = 0.08;
 
@@ -39,6 +41,9 @@ const IN_PASSING: f32 = 0.08;
 const SCABBARD_TILT: f32 = 0.6;
 const SCABBARD_ROLL: f32 = 0.7;
 const SCABBARD_SLIP: f32 = 0.08;
+/// In arm's lengths: an elbow this far below its shoulder is at ease, and one this much higher, and over its wrist, is a fault.
+const LOW_ELBOW: f32 = 0.25;
+const RAISED_ELBOW: f32 = 0.15;
 /// Shares of the way out of a scabbard at which the arm is looked at.
 const PULLS: [f32; 3] = [0.35, 0.7, 1.0];
 
@@ -128,10 +133,11 @@ impl<'a> Errand<'a> {
     }
 
     fn way_out(&self, route: &Route, sheath: Sheath) -> Unsheathing {
+        let length = self.body.arm_length;
         let unsheathing = |&[x, y, z, tilt_x, tilt_z, roll, swivel]: &[f32; 7]| {
             let (across, other_across) = sheath.inwards.any_orthonormal_pair();
             let tilt = Quat::from_scaled_axis(across * tilt_x + other_across * tilt_z + sheath.inwards * roll);
-            let slip = Vec3A::new(x, y, z) * self.body.arm_length / self.home.scale.abs();
+            let slip = Vec3A::new(x, y, z) * length / self.home.scale.abs();
             Unsheathing { sheath, tilt, slip, swivel: route.swivel + swivel }
         };
         let faults = |guess: &[f32; 7], faults: &mut Vec<f32>| {
@@ -140,11 +146,14 @@ impl<'a> Errand<'a> {
             faults.extend(guess.iter().zip(gives).map(|(departure, give)| departure / give));
             let out = unsheathing(guess);
             for share in PULLS {
-                let (item, scabbard) = (self.home * out.drawn(share), self.home * out.given(share));
+                let (item, scabbard) =
+                    (self.home * out.drawn(share), self.home * out.given(Unsheathing::giving(share)));
                 let at = Waypoint { wrist: item * route.item_from_grab, swivel: route.swivel + guess[6] * share };
                 let reached = self.arm.reach(Similarity::IDENTITY, at.wrist, self.shoulder.elbow_way(at), 0.0);
                 self.add_arm_faults(&reached, IN_PASSING, faults);
                 faults.push(reached.shortfall / OFF_GRIP);
+                let raised = reached.joints[1].y - at.wrist.translation.y.max(self.shoulder.0.y - LOW_ELBOW * length);
+                faults.push(raised.max(0.0) / (RAISED_ELBOW * length));
                 faults.extend([item, scabbard].map(|place| self.item_fault(place, Stage::Laden(0.0))));
             }
         };
@@ -249,6 +258,9 @@ impl<'a> Errand<'a> {
         self.arm.add_faults(reached, faults);
         let strain: f32 = faults.drain(first..).map(|fault| fault * fault).sum();
         faults.push(strain_weight * strain.sqrt());
+        let [_, elbow, wrist] = reached.joints;
+        let behind_back = (-wrist.x * self.outwards).min(-elbow.z).max(0.0);
+        faults.push(behind_back / (BEHIND_BACK * self.body.arm_length));
         let depths = [&self.body.trunk, &self.body.head].map(|part| reached.depth_in(part, Similarity::IDENTITY));
         faults.extend(depths.map(|depth| depth / (SUNK * self.body.arm_length)));
     }

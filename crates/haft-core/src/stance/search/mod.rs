@@ -20,7 +20,7 @@ use super::{ArmPose, Gaze, ItemPoint, Outline, Solved, Stance, Style};
 use crate::body::{Body, Capsule};
 use crate::pose::{Mount, Posture, Similarity};
 use crate::skeleton::cheapest;
-use crate::{Archery, Item, Rig, Side};
+use crate::{Archery, Item, PartRole, Rig, Side};
 
 /// Radians round a shaft from which the other hand is tried.
 const ROLLS: [f32; 4] = [0.0, 1.6, -1.6, 3.1];
@@ -36,6 +36,8 @@ const BUTT_PLATE: f32 = 0.04;
 const ARROW_OVERHANG: f32 = 0.04;
 /// In hand reaches: the nearest that the middles of two fists on one shaft come.
 const FISTS_APART: f32 = 1.0;
+/// Metres from the middle of a hand under a fore-end back to where its wrist is clear.
+const HEEL_OF_HAND: f32 = 0.085;
 
 /// In arm's lengths: how readily a gun moves along the line of sight where there is no shoulder to rest it on.
 const IN_VIEW_GIVE: f32 = 0.08;
@@ -160,6 +162,7 @@ impl<'a> Problem<'a> {
         let is_in_line = grip.point.reject_from(grip.axis).length() < from_main.abs();
         let towards_main =
             if is_in_line { (from_main.abs() - 2.0 * fist).clamp(0.0, from_main.abs() / 2.0) } else { 0.0 };
+        let towards_main = towards_main.min(room_behind_second_grip(self.item));
         let slides = if from_main > 0.0 { [-towards_main, 0.0] } else { [0.0, towards_main] };
         self.slides = slides.map(|slide| if may_move { slide * per_metre } else { 0.0 });
         Self { other: Some(wrist_from_item), ..self }
@@ -268,4 +271,16 @@ fn butt(item: &Item, outline: &Outline) -> Vec3 {
     let measured =
         item.sockets.get("butt").map_or(low.midpoint(high).reject_from(along) + along * rear, |&at| at.into());
     (measured - along * (measured.dot(along) + SHORTEST_STOCK).max(0.0)).into()
+}
+
+/// Metres that a hand may come back along a fore-end, before its wrist meets the magazine or it leaves the pump.
+fn room_behind_second_grip(item: &Item) -> f32 {
+    let along_barrel = |role| {
+        let part = item.part_for(role).map(|(part, _)| part);
+        let shapes = item.shapes.iter().filter(move |shape| part.is_some() && shape.part == part);
+        shapes.flat_map(|shape| &shape.points).map(|point| point.z)
+    };
+    let of_magazine = along_barrel(PartRole::Magazine).map(|ahead| ahead + HEEL_OF_HAND);
+    let rearmost = of_magazine.chain(along_barrel(PartRole::Pump).reduce(f32::min)).reduce(f32::max);
+    rearmost.map_or(f32::MAX, |rearmost| (item.grips[1].point.z - rearmost).max(0.0))
 }

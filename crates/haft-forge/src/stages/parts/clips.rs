@@ -46,7 +46,8 @@ pub fn of(model: &Model, members: &[Member]) -> Vec<PartClip> {
             for PartTrack { part, keys, .. } in &mut tracks {
                 let above = part.map_or(Affine3A::IDENTITY, |part| motion(members[part].parent));
                 let pivot = part.map_or(Vec3::ZERO, |part| members[part].pivot);
-                keys.push(key(seconds, above.inverse() * motion(*part), pivot, keys.last()));
+                let whole = key(seconds, above.inverse() * motion(*part), pivot, keys.last());
+                keys.push(part.and_then(|part| members[part].weight).map_or(whole, |weight| weakened(whole, weight)));
             }
         }
         tracks.iter_mut().for_each(|track| thin(&mut track.keys, low.distance(high)));
@@ -55,6 +56,10 @@ pub fn of(model: &Model, members: &[Member]) -> Vec<PartClip> {
         (!tracks.is_empty()).then(|| PartClip::new(name, tracks))
     };
     model.clips.iter().enumerate().filter_map(converted).collect()
+}
+
+fn weakened((seconds, shift, rotation, scale): Key, weight: f32) -> Key {
+    (seconds, shift * weight, Quat::IDENTITY.slerp(rotation, weight), 1.0 + (scale - 1.0) * weight)
 }
 
 /// `new_from_old` must keep angles, and not mirror.

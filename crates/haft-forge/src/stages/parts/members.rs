@@ -11,6 +11,9 @@ use crate::spec::StatedPart;
 use crate::stages::import::mend_of_unknown;
 use crate::{Error, Spec};
 
+/// Weights that were saved in eight bits differ by less.
+const SAME_WEIGHT: f32 = 0.01;
+
 /// Also weights the model to them.
 pub fn find(model: &mut Model, spec: &Spec) -> Result<Vec<Member>, Error> {
     let stated = spec.parts.iter().flatten().map(|part| stated_member(model, part, spec));
@@ -29,6 +32,7 @@ pub fn find(model: &mut Model, spec: &Spec) -> Result<Vec<Member>, Error> {
         };
     }
     weigh(model, &members, keeps_motion);
+    (0..members.len()).for_each(|index| members[index].weight = harden(model, &members, index));
     Ok(members)
 }
 
@@ -145,4 +149,24 @@ fn weigh(model: &mut Model, members: &[Member], keeps_skin: bool) {
             false => part.influences.iter().map(renumbered).collect(),
         };
     }
+}
+
+/// Artists often weight a whole gun to one bone, and then a slide to its own as well. Such a piece is as rigid as any,
+/// and is given to its own bone alone. Returns the weight that it had there.
+fn harden(model: &mut Model, members: &[Member], index: usize) -> Option<f32> {
+    let (bone, parent) = (index + 1, wholly_on(members[index].parent).strongest());
+    let weight_on =
+        |it: &Influence, bone| it.shares().filter(|share| share.0 == bone).map(|share| share.1).sum::<f32>();
+    let mut own = Vec::from_iter(all_parts(model).flat_map(|part| &mut part.influences));
+    own.retain(|it| weight_on(it, bone) > 0.0);
+    let weight = weight_on(own.first()?, bone);
+    let is_alike = |it: &Influence| {
+        (weight_on(it, bone) - weight).abs() + (weight_on(it, parent) + weight - 1.0).abs() < SAME_WEIGHT
+    };
+    let is_last = members.iter().all(|member| member.parent != Some(index));
+    if !(is_last && weight < 1.0 && own.iter().all(|it| is_alike(it))) {
+        return None;
+    }
+    own.into_iter().for_each(|it| *it = wholly_on(Some(index)));
+    Some(weight)
 }

@@ -43,6 +43,8 @@ struct Member {
     has_mesh: bool,
     /// Where it hangs from and to, if it swings.
     hang: Option<[Vec3; 2]>,
+    /// For a bone that moved its piece by only this share of its own movement, and now has the whole of that piece.
+    weight: Option<f32>,
     stated: StatedPart,
 }
 
