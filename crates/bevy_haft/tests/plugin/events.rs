@@ -37,7 +37,7 @@ fn state_that_was_saved_with_no_ids_still_shows_every_item() {
     assert_eq!(carrying, drawn("sword").with("sword", Place::Stowed));
     let mut game = Game::new();
     let character = game.character("human.glb", carrying);
-    let is_sword = |&it: &Entity| game.world().get::<bevy_haft::ItemModel>(it).is_some();
+    let is_sword = |&it: &Entity| game.world().get::<bevy_haft::ItemModel>(it).is_some_and(|it| it.0 == "sword");
     let swords = Vec::from_iter(game.below(character).into_iter().filter(is_sword));
     let places = Vec::from_iter(swords.into_iter().map(|it| game.get::<GlobalTransform>(it).translation()));
     assert!(matches!(places[..], [one, other] if one.distance(other) > 0.3));

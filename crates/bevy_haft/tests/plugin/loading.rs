@@ -28,18 +28,18 @@ fn triangles(game: &Game, item: Entity) -> usize {
 #[test]
 fn a_model_may_arrive_late_below_the_component_and_be_swapped() {
     let mut game = Game::new();
-    let player = game.spawn((drawn("sword"), Transform::from_xyz(4.0, 0.0, 0.0), Visibility::default()));
+    let player = game.spawn((drawn("axe"), Transform::from_xyz(4.0, 0.0, 0.0), Visibility::default()));
     game.tick(30);
     let model = (game.scene("human.glb"), Transform::from_xyz(0.0, -0.9, 0.0), ChildOf(player));
     let model = game.spawn(model);
     game.dress(player);
-    assert!(gap(&game, player, "sword", "Right") < 0.07);
+    assert!(gap(&game, player, "axe", "Right") < 0.07);
 
-    let (height, goblin) = (game.place(player, "sword").translation.y, game.scene("goblin.glb"));
+    let (height, goblin) = (game.place(player, "axe").translation.y, game.scene("goblin.glb"));
     game.entity(model).insert(goblin);
     game.until(|game| game.ask(move |gear| gear.rig(player).is_none()));
     game.dress(player);
-    assert!(gap(&game, player, "sword", "Right") < 0.07 && game.place(player, "sword").translation.y < height - 0.3);
+    assert!(gap(&game, player, "axe", "Right") < 0.07 && game.place(player, "axe").translation.y < height - 0.3);
     assert_eq!(game.below(player).into_iter().filter(|&it| game.world().get::<ItemModel>(it).is_some()).count(), 1);
 }
 
@@ -74,16 +74,16 @@ fn meshes_load_with_their_first_carrier_and_leave_with_their_last() {
     let counts = |game: &Game| [count::<Mesh>(game), count::<Image>(game), count::<StandardMaterial>(game)];
     let bare = counts(&game);
     for character in [first, second] {
-        game.edit::<Carrying>(character).put("sword", Place::Drawn);
+        game.edit::<Carrying>(character).put("axe", Place::Drawn);
         game.dress(character);
     }
-    let levels = game.world().resource::<Armoury>().get("sword").unwrap().levels.len();
+    let levels = game.world().resource::<Armoury>().get("axe").unwrap().levels.len();
     let armed = [bare[0] + levels, bare[1] + 3, bare[2] + 1];
     assert_eq!(counts(&game), armed);
     game.entity(first).despawn();
     game.tick(10);
     assert_eq!(counts(&game), armed);
-    game.edit::<Carrying>(second).remove("sword");
+    game.edit::<Carrying>(second).remove("axe");
     game.tick(10);
     assert_eq!(counts(&game), bare);
 }

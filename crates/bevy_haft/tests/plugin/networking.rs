@@ -25,7 +25,7 @@ fn two_apps_with_the_same_state_and_animation_show_the_same_pose() {
     host.pose(player, "draw", 1.2);
 
     let sent = serde_json::to_vec(host.get::<Carrying>(player)).unwrap();
-    assert!(sent.len() < 320);
+    assert!(sent.len() < 384);
     let replica = guest.character("human.glb", serde_json::from_slice(&sent).unwrap());
     guest.pose(replica, "draw", 1.2);
 

@@ -1,18 +1,21 @@
 //! A hand's way to an item that lies in the world, and back with it.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{FloatExt, Quat, Vec3, Vec3A};
 
 use super::handling::Handling;
 use crate::body::Body;
-use crate::pose::{Posture, Similarity};
+use crate::easing::smoothstep;
+use crate::pose::{Posture, Similarity, arc};
 use crate::stance::{Stage, stoop};
-use crate::{Arm, Grip};
+use crate::{Arm, Grip, Item};
 
 /// Radians that a forearm turns from palm down to suit the item. The rest of the turn is made in the hand, as it rises.
 const MOST_TURN: f32 = 1.3;
 /// Outwards, up and forward: the way that the thumb points with the arm at ease, and the way that the elbow does.
 const THUMB: Vec3A = Vec3A::new(-0.75, 0.3, 0.6);
 const ELBOW: Vec3A = Vec3A::new(1.0, 0.0, -0.7);
+/// The share of the way back after which an item may hang lower than it lay, as one from a table will.
+const CLEAR_OF_GROUND: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pickup {
@@ -65,7 +68,7 @@ impl Pickup {
         &self,
         posture: &mut Posture,
         (body, arm): (&Body, &Arm),
-        in_grip: Similarity,
+        (item, in_grip): (&Item, Similarity),
         stage: Stage,
     ) -> Similarity {
         let (grab, usual) = (self.model_from_item * self.item_from_grab, posture.place(arm.links[2]).unscaled());
@@ -73,7 +76,27 @@ impl Pickup {
         // Something that is out of reach still leaves from exactly where it lay.
         let (wanted, reached) = (grab.towards(usual, stage.share()), posture.place(arm.links[2]).unscaled());
         let held = self.item_from_grab.inverse().towards(in_grip, stage.settled());
-        reached.inverse() * wanted.towards(reached, stage.settled()) * held
+        let model_from_item = wanted.towards(reached, stage.settled()) * held;
+        let lift =
+            self.lift(item, model_from_item, reached.translation, body.model_from_body.rotation * Vec3A::Y, stage);
+        posture.orient(arm.links[2], lift * reached.rotation);
+        reached.inverse() * model_from_item
+    }
+
+    /// The turn about the wrist that keeps the item's far end from going through what it lay on.
+    fn lift(&self, item: &Item, model_from_item: Similarity, wrist: Vec3A, up: Vec3A, stage: Stage) -> Quat {
+        let end = (item.bounds[1] * item.kind.length_axis()).into();
+        let (lay_at, to_end) = (self.model_from_item.point(end), model_from_item.point(end) - wrist);
+        let released = smoothstep((stage.share() - CLEAR_OF_GROUND) / (1.0 - CLEAR_OF_GROUND));
+        let ground = lay_at.dot(up).min(self.model_from_item.translation.dot(up));
+        let lowest = (ground - wrist.dot(up)).min(0.0).lerp(-to_end.length(), released);
+        if to_end.dot(up) >= lowest {
+            return Quat::IDENTITY;
+        }
+        // It trails the way that it lay, and so cannot flip as it passes the vertical.
+        let trailing = (lay_at - self.model_from_item.translation).normalize_or_zero() * (lowest - to_end.dot(up));
+        let level = (to_end + trailing).reject_from_normalized(up).normalize_or_zero();
+        arc(to_end, level * (to_end.length_squared() - lowest * lowest).max(0.0).sqrt() + up * lowest)
     }
 }
 

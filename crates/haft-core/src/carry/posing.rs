@@ -152,7 +152,7 @@ impl Load {
         let wrist_from_item = stage.and_then(|stage| {
             let (limbs, in_grip) = (rig.body.as_ref().zip(rig.arm_on(side))?, handling.main.mount.joint_from_item);
             if let Some(pickup) = &self.pickup {
-                return Some(pickup.follow(posture, limbs, in_grip, stage));
+                return Some(pickup.follow(posture, limbs, (self.fit().item(), in_grip), stage));
             }
             let home = self.at_home(posture, |homes| &homes.item, cue.worn_depth)?;
             Some(routes?.item.as_ref()?.follow(posture, limbs, home, in_grip, stage))

@@ -9,9 +9,9 @@ use crate::easing::smoothstep;
 use crate::pose::{Link, Posture, arc};
 
 /// The share of its length that an arm reaches at ease.
-const EASY_REACH: f32 = 0.9;
+const EASY_REACH: f32 = 0.94;
 /// Radians: the most that the trunk leans, and the share of that which the hips take from the spine.
-const MOST_LEAN: f32 = 1.55;
+const MOST_LEAN: f32 = 1.4;
 const HIPS_SHARE: f32 = 0.62;
 /// Radians by which the chest turns about the spine, to lower the reaching shoulder.
 const MOST_TWIST: f32 = 0.4;
@@ -20,10 +20,12 @@ const WAIST: f32 = 0.45;
 /// A body leans before it crouches, and so has made all its lean by this share of a stoop.
 const LEANING_FIRST: f32 = 0.75;
 /// In leg's lengths: the furthest that the hips sink, and that they go back to balance a lean.
-const DEEPEST: f32 = 0.6;
+const DEEPEST: f32 = 0.68;
 const BACKWARDS: f32 = 0.14;
 /// Depths of stoop that are tried, between which the reach changes evenly enough.
 const TRIALS: usize = 16;
+/// The share of the lean that the other arm does not follow. With all of it, that would hang through a knee.
+const LEFT_HANGING: f32 = 0.5;
 /// Outwards and forward: the way that a knee points.
 const KNEE_OUT: f32 = 0.35;
 
@@ -86,6 +88,8 @@ pub fn stoop(posture: &mut Posture, body: &Body, arm: &Arm, wrist: Vec3A, weight
         stoop.at(weight * stoop.depth_for(posture.at(arm.links[0]), wrist, EASY_REACH * arm.length));
 
     let chest = of_chest * body.chest(posture).rotation;
+    let other_shoulder =
+        posture.rig.arm_on(arm.side.other()).map(|it| (it.links[0], posture.place(it.links[0]).rotation));
     if let Some(legs) = legs {
         let standing = [0, 1].map(|side| Standing::of(posture, legs[side], body.ankles[side]));
         let rotation = posture.place(on_hips.link).rotation;
@@ -95,7 +99,11 @@ pub fn stoop(posture: &mut Posture, body: &Body, arm: &Arm, wrist: Vec3A, weight
         standing.into_iter().zip([across, -across]).for_each(|(leg, outwards)| leg.bend(posture, forward + outwards));
     }
     bend_spine(posture, body, chest, 1.0);
-    glance(posture, body, wrist, weight);
+    glance(posture, body, wrist + towards * arm.length, weight);
+    if let Some((link, before)) = other_shoulder {
+        let carried = posture.place(link).rotation;
+        posture.orient(link, carried.slerp(before, LEFT_HANGING));
+    }
 }
 
 /// Both thighs and shins, if the hips carry them and the chest.

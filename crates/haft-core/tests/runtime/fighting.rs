@@ -76,7 +76,9 @@ fn an_arrow_leaves_along_the_aim_and_faster_from_a_fuller_draw() {
 #[test]
 fn a_hand_takes_an_item_from_exactly_where_it_lies_and_the_feet_stay() {
     let world_from_model = Affine3A::from_rotation_translation(Quat::from_rotation_y(1.0), vec3(5.0, 2.0, -3.0));
-    for (name, lay_at) in [("sword", vec3(-0.1, 0.02, 0.45)), ("carbine", vec3(-0.3, 0.9, 0.5))] {
+    for (name, lay_at) in
+        [("sword", vec3(-0.1, 0.02, 0.45)), ("rifle", vec3(0.0, 0.02, 0.4)), ("carbine", vec3(-0.3, 0.9, 0.5))]
+    {
         let mut armed = Armed::idle("torch", Place::Stowed);
         let (idle, feet) = (armed.clip("idle", 0.0), |armed: &Armed| Side::BOTH.map(|side| armed.of(side, "Foot")));
         let (stood, lying) = (feet(&armed), Affine3A::from_rotation_translation(Quat::from_rotation_z(-1.57), lay_at));
@@ -90,6 +92,8 @@ fn a_hand_takes_an_item_from_exactly_where_it_lies_and_the_feet_stay() {
             assert!(stride < 0.08 && armed.item().translation.distance(before.translation) < 0.08, "{name} {frame}");
             assert!(if is_taken { armed.gap(Side::Right, 0) < 0.08 } else { armed.item().abs_diff_eq(lying, 1e-4) });
             assert!(feet(&armed).into_iter().zip(stood).all(|(foot, stood)| foot.distance(stood) < 2e-3));
+            let far_end = armed.item().transform_point3(if name == "sword" { Vec3::Y * 0.85 } else { Vec3::Z * 0.65 });
+            assert!(far_end.y > 0.0, "{name} is {far_end} in frame {frame}");
             before = armed.item();
         }
         assert_eq!(armed.stage.story(), [Happened::Taken(Side::Right)]);

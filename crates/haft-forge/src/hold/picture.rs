@@ -24,6 +24,9 @@ const STRIP_FRAMES: usize = 6;
 /// The columns and rows of a play's strip, and its camera's turn.
 const PLAY_FRAMES: [usize; 2] = [5, 2];
 const PLAY_VIEW: [f32; 2] = [0.6, 0.1];
+/// A shot is seen from the side that its shell leaves by, and only for so many metres about the grip.
+const FIRE_VIEW: [f32; 2] = [-1.4, 0.2];
+const ABOUT_THE_GRIP: f32 = 0.22;
 /// The share of a figure's height that is left out, where it does not stoop.
 const LEGS: f32 = 0.42;
 /// In hand reaches: how much a close-up shows across.
@@ -134,7 +137,9 @@ pub fn strip(figure: &Figure, clip: &str, take: &Take) -> Image {
 pub fn play_strip(figure: &Figure, play: Play, take: &Take) -> Image {
     let [columns, rows] = PLAY_FRAMES;
     let scene_at = |index: usize| {
-        let (seconds, posed) = &take.frames[index * (take.frames.len() - 1) / (columns * rows - 1)];
+        // Most of a shot is over in its first tenth of a second.
+        let share = (index as f32 / (columns * rows - 1) as f32).powi(if play == Play::Fire { 2 } else { 1 });
+        let (seconds, posed) = &take.frames[(share * (take.frames.len() - 1) as f32).ceil() as usize];
         (seconds, Subjects { figure, posed, motions: &figure.character.motions(&posed.pose) }.scene(None))
     };
     let scenes = Vec::from_iter((0..columns * rows).map(scene_at));
@@ -142,11 +147,17 @@ pub fn play_strip(figure: &Figure, play: Play, take: &Take) -> Image {
     let points = || scenes.iter().flat_map(|(_, scene)| scene.source.shape.positions.iter().copied());
     let [feet, top] = range(scenes[0].1.source.shape.positions.iter().map(|point| point.dot(up)));
     let lowest = if play == Play::PickUp { feet } else { feet + LEGS * (top - feet) };
+    let grip = take.frames[0].1.props[0].places[0].translation.into();
+    let is_in_view = |point: &Vec3| match play {
+        Play::Fire => point.distance(grip) < ABOUT_THE_GRIP * figure.rig.item_scale(),
+        _ => point.dot(up) >= lowest,
+    };
+    let turn = if play == Play::Fire { FIRE_VIEW } else { PLAY_VIEW };
 
     let mut canvas = Canvas::new(SHEET[0], SHEET[1], colour(PAPER));
     for (index, (seconds, scene)) in scenes.iter().enumerate() {
         let frame = WHOLE.part(1, index / columns, rows, GAP).part(0, index % columns, columns, GAP);
-        let view = fitted(frame, camera(figure, PLAY_VIEW), points().filter(|point| point.dot(up) >= lowest));
+        let view = fitted(frame, camera(figure, turn), points().filter(is_in_view));
         picture(&mut canvas, scene, &view, &format!("{seconds:.2} s"));
     }
     canvas.into_image()

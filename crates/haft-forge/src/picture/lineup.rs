@@ -8,7 +8,7 @@ use super::panel::backdrop;
 use super::{Canvas, Frame, PAPER, Scene, colour, fitted};
 use crate::geometry::mesh::bounds;
 
-const PICTURE: Frame = Frame::new(0.0, 0.0, 1500.0, 1400.0);
+const PICTURE: Frame = Frame::new(0.0, 0.0, 1800.0, 1080.0);
 /// The share of the picture that the set may fill. It has no caption to leave room for.
 const FILL: f32 = 0.92;
 /// Metres between items.

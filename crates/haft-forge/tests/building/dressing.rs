@@ -65,7 +65,10 @@ fn a_map_that_cannot_be_used_says_why() {
     bench.write("text.png", "not a picture");
     let mend = |settings: &str| bench.blade(settings).err().unwrap().mend().to_owned();
     assert_eq!(mend("maps.colour = 'rad.png'"), "did you mean `red.png`?");
-    assert_eq!(mend("materials.steal.colour = 'red.png'"), "did you mean `steel`?");
+    assert_eq!(
+        mend("materials.steal.colour = 'red.png'"),
+        r#"did you mean `steel`? Otherwise, its names are ["steel"]"#
+    );
     assert!(bench.refusal("maps.colour = 'text.png'").contains("text.png"));
     assert!(bench.refusal("variants.arrow.maps.colour = 'red.png'").contains("cannot name a variant"));
     bench.add_model("item.glb", &sword());

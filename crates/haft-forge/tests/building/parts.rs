@@ -182,21 +182,27 @@ fn a_sources_own_skin_and_clips_survive_keeping_and_baking() {
         let lineage = haft_core::Joint::lineage(&played.joints, fold);
         let place = lineage.fold(Affine3A::IDENTITY, |below, joint| pose[joint].to_affine() * below);
         assert!(place.transform_point3(Vec3::Y).abs_diff_eq(vec3(0.0, 0.3, 1.0), 5e-3), "{way}");
-        let mut weighted = played.skin.positions.iter().zip(&played.skin.influences);
-        assert!(
-            weighted.all(|(point, it)| (it.strongest() == fold) == (point.y > 0.3) || (point.y - 0.3).abs() < 0.05)
-        );
+        for (point, weights) in played.skin.positions.iter().zip(&played.skin.influences) {
+            // The blade has no vertex between these heights until a bake cuts it.
+            let wanted = ((point.y - 0.2) / 0.7).clamp(0.0, 1.0);
+            let weight = weights.shares().find(|share| share.0 == fold).map_or(0.0, |share| share.1);
+            assert!((weight - wanted).abs() < 0.01, "{way}: {point} has {weights:?}");
+        }
     }
 }
 
 #[test]
 fn a_bone_that_shares_a_whole_piece_with_its_parent_gets_a_role_and_moves_it_as_far_as_before() {
-    let mut model = pistol(["Slide", "", ""]);
-    model.bones = vec![Bone::new("Gun", None, Vec3::ZERO), Bone::new("Slide", Some(0), Vec3::ZERO)];
+    let mut model = pistol(["Slide", "", "Mag"]);
+    model.bones = vec![
+        Bone::new("Gun", None, Vec3::ZERO),
+        Bone::new("Slide", Some(0), Vec3::ZERO),
+        Bone::new("Mag", Some(0), Vec3::ZERO),
+    ];
     for part in &mut model.parts {
-        let shared = Influence { bones: [0, 1, 0, 0], weights: [0.5, 0.5, 0.0, 0.0] };
-        let is_slide = part.names.first().is_some_and(|name| name == "Slide");
-        part.influences = vec![if is_slide { shared } else { Influence::rigid(0) }; part.positions.len()];
+        let own = model.bones.iter().position(|bone| part.names.contains(&bone.name));
+        let shared = own.map(|bone| Influence { bones: [0, bone as u16, 0, 0], weights: [0.5, 0.5, 0.0, 0.0] });
+        part.influences = vec![shared.unwrap_or(Influence::rigid(0)); part.positions.len()];
     }
     let (bench, mut glb) = (Bench::new(), Glb::new("pistol", &model));
     glb.add_clip(&Clip::new("rack", vec![Track::new(1, vec![(0.0, Vec3::ZERO), (1.0, Vec3::Z * -0.08)], Vec::new())]));
@@ -204,5 +210,6 @@ fn a_bone_that_shares_a_whole_piece_with_its_parent_gets_a_role_and_moves_it_as_
     let spec = bench.add_spec("item", &format!("source = 'item.glb'\nkind = 'gun'\nmesh = 'keep'\n{IN_PLACE}"));
     let item = bench.run(&spec.unwrap()).unwrap().report.item;
     assert_eq!(part(&item, "Slide").role, Some(PartRole::Slide));
+    assert!(matches!(part(&item, "Mag").joint, Some(PartJoint::ComesOff(out)) if out.length() > 0.1), "it has a well");
     assert_near(item.clips[0].tracks[0].keys.last().unwrap().1.z, -0.04, 1e-4);
 }

@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use crate::{armoury, haft};
 
-/// Of the first node of that name, at a moment of the last clip.
+/// Of the first node of that name, at a moment of the play.
 fn place(posed: &Character, node: &str, seconds: f32) -> Affine3A {
     let mut pose = posed.node_pose.clone();
-    posed.clips.last().unwrap().sample(seconds, &mut pose);
+    posed.clips.iter().rfind(|clip| clip.name != "haft_grip").unwrap().sample(seconds, &mut pose);
     let node = posed.joints.iter().position(|joint| joint.name == node).unwrap();
     haft_core::Joint::lineage(&posed.joints, node).fold(Affine3A::IDENTITY, |below, it| pose[it].to_affine() * below)
 }
@@ -33,7 +33,7 @@ fn a_play_is_a_clip_in_which_the_parts_and_the_attachments_move() {
         Vec3::from((place(&posed, "carbine", seconds).inverse() * place(&posed, node, seconds)).translation)
     };
     let strayed = |node, seconds| on_gun(node, seconds).distance(on_gun(node, 0.0));
-    assert_eq!(posed.clips.last().unwrap().name, "haft_reload");
+    assert!(posed.clips.iter().any(|clip| clip.name == "haft_reload"));
     assert!(strayed("Magazine", 1.2) > 0.15 && strayed("Magazine", 2.2) < 1e-3 && strayed("foregrip", 1.2) < 1e-3);
     assert!(report["items"][0]["contacts"][1]["palm_gap"].as_f64().unwrap() < 0.005, "{report}");
 

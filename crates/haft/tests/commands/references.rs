@@ -61,7 +61,7 @@ fn the_manuals_specs_are_read_without_error() {
                 fs::write(folder.path().join("set/haft.toml"), snippet).unwrap();
                 head.to_owned()
             } else {
-                head.repeat(usize::from(!snippet.contains("source ="))) + snippet
+                head.repeat(usize::from(!snippet.trim_start().starts_with("source ="))) + snippet
             };
             haft_forge::Spec::parse(&spec, &folder.path().join("set/a.haft.toml")).unwrap();
         }

@@ -44,30 +44,32 @@ pub struct Site<'a> {
     grip: Grip,
     bore_height: f32,
     whole: [Vec3; 2],
-    /// Of what is not a part. `None` if everything is.
-    body: Option<Tracer>,
     fitting: &'a Fitting,
 }
 
 impl<'a> Site<'a> {
-    pub fn new(item: &Item, whole: &Mesh, body: Mesh, fitting: &'a Fitting) -> Self {
+    pub fn new(item: &Item, whole: &Mesh, fitting: &'a Fitting) -> Self {
         Self {
             is_gun: item.kind == Kind::Gun,
             grip: item.grips[0].clone(),
             bore_height: item.sockets.get("muzzle").map_or(f32::MAX, |muzzle| muzzle.y),
             whole: whole.bounds(),
-            body: (!body.triangles.is_empty()).then(|| Tracer::new(&body)),
             fitting,
         }
     }
 
-    /// The spec overrules. `mesh` is the part's own.
-    pub fn role_and_joint(&self, member: &Member, mesh: &Mesh) -> (Option<PartRole>, Option<PartJoint>) {
+    /// The spec overrules. `mesh` is the part's own, and `rest` makes that of everything else.
+    pub fn role_and_joint(
+        &self,
+        member: &Member,
+        mesh: &Mesh,
+        rest: impl Fn() -> Mesh,
+    ) -> (Option<PartRole>, Option<PartJoint>) {
         let has_shape = mesh.area() > 0.0;
         let suggested =
             || (self.is_gun && has_shape).then(|| roles::role_of(&member.name, mesh.bounds(), self.whole))?;
         let (role, pivot) = (member.stated.role.unwrap_or_else(suggested), self.fitting.point(member.pivot));
-        let proposed = role.filter(|_| has_shape).map(|role| self.proposal(role, mesh, pivot));
+        let proposed = role.filter(|_| has_shape).map(|role| self.proposal(role, mesh, pivot, rest));
 
         let usual_centre = if let Some(PartJoint::Hinges { centre, .. }) = proposed { centre } else { pivot };
         let centre = member.stated.centre().map_or(usual_centre, |point| self.fitting.point(point));
@@ -86,7 +88,7 @@ impl<'a> Site<'a> {
         (role, joint)
     }
 
-    fn proposal(&self, role: PartRole, mesh: &Mesh, pivot: Vec3) -> PartJoint {
+    fn proposal(&self, role: PartRole, mesh: &Mesh, pivot: Vec3, rest: impl Fn() -> Mesh) -> PartJoint {
         let [low, high] = mesh.bounds();
         let middle = low.midpoint(high);
         let is_pivot_on_it = pivot.cmpge(low - PIVOT_SLACK).all() && pivot.cmple(high + PIVOT_SLACK).all();
@@ -100,7 +102,7 @@ impl<'a> Site<'a> {
             PartRole::Trigger => lever(Vec3::Y, TRIGGER_PULL),
             PartRole::Hammer => lever(Vec3::NEG_Y, HAMMER_COCK),
             PartRole::Cylinder => PartJoint::Hinges { centre: middle, turn: Vec3::Z * TAU / CHAMBERS },
-            PartRole::Magazine => PartJoint::ComesOff(self.way_out_of_well(mesh)),
+            PartRole::Magazine => PartJoint::ComesOff(self.way_out_of_well(mesh, &rest())),
             PartRole::Pump => PartJoint::Slides(Vec3::NEG_Z * PUMP_STROKE),
             PartRole::Bolt => PartJoint::Slides(Vec3::NEG_Z * BOLT_STROKE),
             _ => PartJoint::Slides(Vec3::NEG_Z * SLIDE_STROKE),
@@ -108,7 +110,7 @@ impl<'a> Site<'a> {
     }
 
     /// Along its own upper half, for as far as the gun is on both sides of it.
-    fn way_out_of_well(&self, mesh: &Mesh) -> Vec3 {
+    fn way_out_of_well(&self, mesh: &Mesh, gun: &Mesh) -> Vec3 {
         let [low, high] = mesh.bounds();
         let (middle, half_width) = (low.midpoint(high), (high.x - low.x) / 2.0);
         let straight = match () {
@@ -127,11 +129,10 @@ impl<'a> Site<'a> {
 
         let [top, foot] = range(mesh.positions.iter().map(|&point| (point - lips).dot(out)));
         let across = if straight.x == 0.0 { Vec3::X } else { Vec3::Y };
+        let gun = (!gun.triangles.is_empty()).then(|| Tracer::new(gun));
         let is_walled = |depth: &f32| {
             let ray = |way| Ray { far: half_width + WELL_WALL, ..Ray::ahead(lips + out * *depth, way) };
-            self.body
-                .as_ref()
-                .is_some_and(|body| [across, -across].iter().all(|&way| body.first_hit(ray(way)).is_some()))
+            gun.as_ref().is_some_and(|gun| [across, -across].iter().all(|&way| gun.first_hit(ray(way)).is_some()))
         };
         let mut depths = (0..=WELL_STATIONS).map(|station| top + (foot - top) * station as f32 / WELL_STATIONS as f32);
         out * (depths.rfind(is_walled).unwrap_or(top) - top + CLEARANCE)

@@ -83,12 +83,14 @@ impl Articulation {
         if self.is_empty() {
             return;
         }
-        let mesh_of = |bone: usize| source.shape.only(|it| source.corner_influences(it)[0].strongest() == bone);
-        let site = Site::new(item, &source.shape, mesh_of(0), fitting);
+        let bone_of = |triangle| source.corner_influences(triangle)[0].strongest();
+        let mesh_of = |bone: usize| source.shape.only(|it| bone_of(it) == bone);
+        let site = Site::new(item, &source.shape, fitting);
         let part = |(index, member): (usize, &Member)| {
             let mut part = Part::new(&member.name, fitting.point(member.pivot), Vec::new());
             part.parent = member.parent;
-            (part.role, part.joint) = site.role_and_joint(member, &mesh_of(index + 1));
+            let rest = || source.shape.only(|it| bone_of(it) != index + 1);
+            (part.role, part.joint) = site.role_and_joint(member, &mesh_of(index + 1), rest);
             part
         };
         item.parts = self.members.iter().enumerate().map(part).collect();
