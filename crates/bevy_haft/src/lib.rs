@@ -62,6 +62,12 @@ const SIGHT: &str = "SOCKET_sight";
 #[derive(Component)]
 struct SightReplaced;
 
+/// On an item's [`SIGHT`]: metres from the eye, if it is looked through.
+#[cfg(any(feature = "held", feature = "viewmodel"))]
+#[cfg_attr(not(all(feature = "held", feature = "viewmodel")), allow(dead_code))]
+#[derive(Component)]
+struct EyeRelief(Option<f32>);
+
 /// The one plugin. On a server, which has no renderer, it only registers [`Carrying`].
 #[derive(Clone, Debug, Default)]
 pub struct HaftPlugin {

@@ -61,7 +61,8 @@ impl Model {
             prop.into_iter().for_each(|prop| _ = bone.insert(DrivenBone::new(prop, index)));
             self.bones.push(bone.id());
         }
-        self.others.extend(self.item.sight().map(|point| commands.spawn(child(crate::SIGHT, point)).id()));
+        let sight = |point| (child(crate::SIGHT, point), crate::EyeRelief(self.item.kind.habits().eye_relief));
+        self.others.extend(self.item.sight().map(|point| commands.spawn(sight(point)).id()));
     }
 
     fn despawn_children(&self, commands: &mut Commands) {

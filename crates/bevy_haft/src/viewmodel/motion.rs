@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Viewmodel;
 use crate::files::{DataFile, explain};
-use crate::{SIGHT, SightReplaced};
+use crate::{EyeRelief, SIGHT, SightReplaced};
 
 /// Aims, bobs, sways and recoils a [`Viewmodel`]. Put it on the root, as a child of the camera.
 ///
@@ -108,6 +108,7 @@ pub struct Hierarchy<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     parts: Query<'w, 's, (Option<&'static Name>, Option<&'static Aabb>, Has<SkinnedMesh>)>,
     outsighted: Query<'w, 's, (), With<SightReplaced>>,
+    reliefs: Query<'w, 's, &'static EyeRelief>,
     visibilities: Query<'w, 's, &'static Visibility>,
 }
 
@@ -144,7 +145,9 @@ impl Hierarchy<'_, '_> {
                 continue;
             }
             let (_, axes, point) = place.to_scale_rotation_translation();
-            return Some(Sight::new(point, Some(axes)));
+            let mut sight = Sight::new(point, Some(axes));
+            sight.eye_relief = self.reliefs.get(entity).ok().and_then(|relief| relief.0);
+            return Some(sight);
         }
         (!has_arms && low.x <= high.x).then(|| Sight::new(low.midpoint(high).with_y(high.y), None))
     }

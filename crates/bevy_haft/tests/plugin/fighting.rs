@@ -97,3 +97,16 @@ fn a_wrong_socket_is_logged_once_with_those_that_there_are() {
     game.tick(10);
     assert!(matches!(&logged("belly_rail")[..], [line] if line.contains("`under_rail`")));
 }
+
+#[test]
+fn a_viewmodel_aims_through_its_scope_from_close_behind_it() {
+    let (mut game, (mut carrying, carbine)) = (Game::new(), scoped_carbine());
+    carrying.aim = None;
+    let arms = game.character("arms.glb", carrying);
+    let mut motion = bevy_haft::ViewmodelMotion::default();
+    motion.aiming = true;
+    game.entity(arms).insert(motion);
+    game.tick(60);
+    let sight = game.ask(move |gear| gear.socket_by_id(arms, carbine, "sight")).unwrap();
+    assert!(sight.translation().abs_diff_eq(Vec3::Z * -0.09, 1e-3), "{}", sight.translation());
+}

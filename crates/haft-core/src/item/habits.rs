@@ -69,6 +69,8 @@ pub struct Habits {
     pub(crate) length_axis: Vec3,
     /// Whether it can be aimed by its top, where it has no `sight` socket.
     pub(crate) has_sight: bool,
+    /// Metres from the eye to its sight in first person, if it is looked through and not merely along.
+    pub eye_relief: Option<f32>,
     /// How a hand takes its main grip, and any other.
     pub(crate) clasps: [Clasp; 2],
     /// With one grip, and with two.
@@ -186,6 +188,7 @@ const USUAL: Habits = Habits {
     on_page: [Vec3::Y, Vec3::Z],
     length_axis: Vec3::Y,
     has_sight: false,
+    eye_relief: None,
     clasps: [Clasp::Fist; 2],
     styles: [Style::OneHanded, Style::TwoHanded],
     manner: Manner::Swung,
@@ -330,12 +333,13 @@ const SCOPE: Habits = Habits {
     name: "scope",
     usual_length: 0.25,
     believable_length: [0.03, 0.5],
+    eye_relief: Some(0.09),
     length_axis: Vec3::Z,
     at_hip: AtHip::SpineUp,
     ..PROP
 };
 
-const SUPPRESSOR: Habits = Habits { name: "suppressor", usual_length: 0.18, ..SCOPE };
+const SUPPRESSOR: Habits = Habits { name: "suppressor", usual_length: 0.18, eye_relief: None, ..SCOPE };
 
 const FOREGRIP: Habits =
     Habits { name: "foregrip", usual_length: 0.11, believable_length: [0.04, 0.25], lends_grip: true, ..PROP };

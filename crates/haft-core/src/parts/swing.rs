@@ -33,6 +33,8 @@ pub struct Surroundings<'a, 'p> {
     pub world_from_model: Similarity,
     /// How far the item is in a hand, from 0 to 1.
     pub held: f32,
+    /// Whether it lies in the world, or is being lifted from there.
+    pub is_picked_up: bool,
     pub seconds: f32,
 }
 
@@ -62,12 +64,14 @@ pub struct Swing {
     links: Vec<Link>,
     /// `None` until it has been anywhere.
     item_from_world: Option<Similarity>,
+    /// The height in the world of what it lay on, until it has been picked up.
+    ground: f32,
 }
 
 impl Swing {
     /// `None` if nothing of it hangs.
     pub fn of(item: &Item) -> Option<Self> {
-        let mut swing = Self { links: Vec::new(), item_from_world: None };
+        let mut swing = Self { links: Vec::new(), item_from_world: None, ground: f32::MIN };
         for (index, part) in item.parts.iter().enumerate() {
             if let Some(PartJoint::Swings { from, to }) = part.joint {
                 swing.add(item, Some(index), [from, to]);
@@ -113,7 +117,7 @@ impl Swing {
         item: &Item,
         motions: &[Similarity],
         model_from_item: Similarity,
-        Surroundings { posture, world_from_model, held, seconds }: Surroundings,
+        Surroundings { posture, world_from_model, held, is_picked_up, seconds }: Surroundings,
     ) -> Similarity {
         let world_from_item = world_from_model * model_from_item;
         let metre = world_from_item.scale.abs();
@@ -132,7 +136,12 @@ impl Swing {
         obstacles[0] = haft(item, &self.links).moved(world_from_item);
 
         let obstacles = &obstacles[..=limbs.len().min(LIMBS)];
-        if is_fresh {
+        if !is_picked_up {
+            self.ground = f32::MIN;
+        }
+        if is_fresh && is_picked_up {
+            self.lie(world_from_item);
+        } else if is_fresh {
             self.hang(metre);
             self.run(SETTLING[0], SETTLING[1] * DRAG, metre, obstacles);
         } else if seconds > 0.0 {
@@ -157,6 +166,14 @@ impl Swing {
         let about_bar = arc(link.end, hanging.reject_from(bar).into());
         let rock = arc(hanging.reject_from(bar).into(), hanging.into()).to_scaled_axis().clamp_length_max(MOST_ROCK);
         Quat::IDENTITY.slerp(Quat::from_scaled_axis(rock) * about_bar, held)
+    }
+
+    /// As it was modelled, which is how a game shows an item that nobody carries.
+    fn lie(&mut self, world_from_item: Similarity) {
+        self.links
+            .iter_mut()
+            .for_each(|link| (link.at, link.velocity) = (world_from_item.point(link.end), Vec3A::ZERO));
+        self.ground = self.links.iter().map(|link| link.at.y).fold(f32::MAX, f32::min);
     }
 
     fn hang(&mut self, metre: f32) {
@@ -195,6 +212,10 @@ impl Swing {
         above.into_iter().for_each(|above| above.push(-slack * lightness_above, step));
         link.push(slack * link.lightness, step);
         link.push(anchor + (link.at - anchor).clamp_length_max(link.tether * metre) - link.at, step);
+        let sunk = self.ground.min(anchor.y) - link.at.y;
+        if sunk > 0.0 {
+            (link.at.y, link.velocity.y) = (link.at.y + sunk, link.velocity.y.max(0.0));
+        }
         for obstacle in obstacles {
             let (centre, radius) = obstacle.ball_nearest(link.at);
             let (outwards, distance) = (link.at - centre).normalize_and_length();

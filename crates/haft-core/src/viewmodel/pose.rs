@@ -46,15 +46,15 @@ impl ViewmodelPose {
     /// The format version that this release writes.
     pub const VERSION: u32 = 1;
 
-    /// The stated aim pose, or else one that keeps the hip's distance and puts the `sight` on the crosshair.
+    /// The stated aim pose, or else one that puts the `sight` on the crosshair.
     pub(super) fn aim_with(&self, sight: Option<Sight>) -> Placement {
         self.aim.unwrap_or_else(|| {
-            let Some(Sight { point, axes }) = sight else {
+            let Some(Sight { point, axes, eye_relief }) = sight else {
                 return Placement { position: self.hip.position.with_x(0.0), ..self.hip };
             };
             let looking_ahead = Quat::from_rotation_y(std::f32::consts::PI);
             let rotation = axes.map_or(self.hip.rotation(), |axes| looking_ahead * axes.inverse());
-            let depth = (self.hip.position + self.hip.rotation() * point).z;
+            let depth = eye_relief.map_or((self.hip.position + self.hip.rotation() * point).z, |metres| -metres);
             Placement::new(Vec3::Z * depth - rotation * point, rotation)
         })
     }
@@ -94,12 +94,14 @@ pub struct Sight {
     pub point: Vec3,
     /// The gun's axes, with +Z to the muzzle and +Y up. Without them, aiming keeps the hip's turn.
     pub axes: Option<Quat>,
+    /// Metres from the eye at which it is held, as a scope is. Without them, aiming keeps the hip's distance.
+    pub eye_relief: Option<f32>,
 }
 
 impl Sight {
     /// A sight at this point, with these axes.
     pub fn new(point: Vec3, axes: Option<Quat>) -> Self {
-        Self { point, axes }
+        Self { point, axes, eye_relief: None }
     }
 }
 

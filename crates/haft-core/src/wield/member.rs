@@ -54,7 +54,8 @@ impl Member {
         };
         let (props, gun) = (&mut props[self.props.clone()], load.gun().filter(|_| self.seat.is_none()));
         if let Some((mechanism, place)) = self.mechanism.as_mut().zip(whereabouts.item.as_mut()) {
-            *place = mechanism.pose(*place, gun, Surroundings { held: load.held(), ..around });
+            let around = Surroundings { held: load.held(), is_picked_up: load.is_being_picked_up(), ..around };
+            *place = mechanism.pose(*place, gun, around);
         }
         let motions = self.mechanism.as_ref().map_or(&[][..], |mechanism| &mechanism.motions);
         let mut furthest = 0.0_f32;

@@ -190,7 +190,8 @@ impl Wielder {
         let (worn_depth, mut furthest) = (self.burden.worn_depth(rig), 0.0_f32);
         for member in &mut self.members {
             let load = &mut self.burden.loads[member.load];
-            let around = Surroundings { posture: &mut posture, world_from_model, held: 0.0, seconds };
+            let around =
+                Surroundings { posture: &mut posture, world_from_model, held: 0.0, is_picked_up: false, seconds };
             furthest = furthest.max(member.place(load, &mut self.props, around, worn_depth));
             if load.is_ready() {
                 let tell = |event| self.events.extend(has_begun.then_some(event));

@@ -53,3 +53,15 @@ fn a_torch_stays_upright_and_off_the_body_through_a_walk() {
         assert!(tilt < 15.0 && armed.clearance() > 0.0, "frame {frame}: {tilt}°");
     }
 }
+
+#[test]
+fn a_chain_that_is_picked_up_lies_still_until_then_and_stays_above_the_ground() {
+    let mut armed = Armed::idle("torch", Place::Stowed);
+    let idle = armed.clip("idle", 0.0);
+    armed.id = armed.stage.loadout.pick_up("flail", Vec3::new(-0.2, 0.03, 0.5), glam::Quat::from_rotation_z(-1.57));
+    for frame in 0..120 {
+        armed.step(&idle);
+        let ball = chain(&armed)[4];
+        assert!(ball.y > 0.0 && (frame > 15 || ball.distance(Vec3::new(0.42, 0.03, 0.5)) < 0.01), "{frame}: {ball}");
+    }
+}
