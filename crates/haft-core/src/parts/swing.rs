@@ -16,6 +16,10 @@ const LONGEST_FRAME: f32 = 0.125;
 const SETTLING: [f32; 2] = [0.3, 8.0];
 /// The share of its speed against its anchor that a link loses in a second. A swing dies away in about two.
 const DRAG: f32 = 2.5;
+/// The same for what hangs from a bail, which a fist steadies.
+const DRAG_IN_FIST: f32 = 9.0;
+/// Such a thing swings as a weight would at this share of its height below the bail.
+const PENDULUM: f32 = 0.8;
 /// Metres. An anchor that moves further in one frame has been put somewhere else.
 const LONGEST_STRIDE: f32 = 2.0;
 /// Metres: the radius of a link that has no shape.
@@ -78,7 +82,7 @@ impl Swing {
             }
         }
         if swing.links.is_empty() && item.grips[0].form == GripForm::Bail {
-            swing.add(item, None, [Vec3::ZERO, Vec3::Y * item.bounds[0].y / 2.0]);
+            swing.add(item, None, [Vec3::ZERO, Vec3::Y * item.bounds[0].y * PENDULUM]);
         }
         let thinnest = swing.links.iter().map(|link| link.radius).reduce(f32::min)?;
         swing.links.iter_mut().for_each(|link| link.lightness = (thinnest / link.radius).powi(2).max(HEAVIEST.recip()));
@@ -145,7 +149,8 @@ impl Swing {
             self.hang(metre);
             self.run(SETTLING[0], SETTLING[1] * DRAG, metre, obstacles);
         } else if seconds > 0.0 {
-            self.run(seconds.min(LONGEST_FRAME), DRAG, metre, obstacles);
+            let drag = if self.links[0].part.is_some() { DRAG } else { DRAG_IN_FIST };
+            self.run(seconds.min(LONGEST_FRAME), drag, metre, obstacles);
         }
         self.item_from_world = Some(world_from_item.inverse());
         model_from_item * Similarity::turn(self.turn_in_hand(item.grips[0].axis, held))

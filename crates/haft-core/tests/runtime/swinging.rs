@@ -45,6 +45,18 @@ fn a_lantern_hangs_lags_as_its_bearer_sets_off_and_ignores_a_leap_across_the_wor
 }
 
 #[test]
+fn a_lantern_that_is_picked_up_never_swings_far() {
+    let mut armed = Armed::idle("torch", Place::Stowed);
+    let idle = armed.clip("idle", 0.0);
+    armed.id = armed.stage.loadout.pick_up("lantern", Vec3::new(0.0, 0.28, 0.45), glam::Quat::IDENTITY);
+    for frame in 0..150 {
+        armed.step(&idle);
+        let tilt = armed.item().transform_vector3(Vec3::Y).angle_between(Vec3::Y).to_degrees();
+        assert!(tilt < 50.0, "frame {frame}: {tilt}°");
+    }
+}
+
+#[test]
 fn a_torch_stays_upright_and_off_the_body_through_a_walk() {
     let mut armed = Armed::idle("torch", Place::Drawn);
     for frame in 0..120 {
