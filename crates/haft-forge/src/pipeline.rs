@@ -103,7 +103,7 @@ fn forge(spec: &Spec, folder: &str, blade: Option<&Blade>, on_stage: &(dyn Fn(St
             frame(&mut source, measured, spec, &mut warnings)?
         }
     };
-    articulation.install(&mut item, &source, &fitting);
+    articulation.install(&mut item, &source, &fitting, spec);
     warnings.extend(fusing_warning(&source.model, spec));
     let blade = spec.has_scabbard().then(|| Blade::of(&item, &source, &fitting, spec)).transpose()?;
     let budget = spec.budget(source.shape.extent());

@@ -16,7 +16,8 @@ use crate::derived::Fresh;
 
 /// Shows the catalogue's item of this name, with its grip at the entity's origin: a pickup, say, or an arrow in flight.
 ///
-/// `NAME/PART` shows one part of it, such as a spent magazine, with its pivot at the origin. Carried items are shown the same way. Meshes load with the first entity that shows them and leave with the last.
+/// `NAME/PART` shows one part of it, such as a spent magazine, with its pivot at the origin. Carried items are
+/// shown the same way. Meshes load with the first entity that shows them and leave with the last.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Transform, Visibility)]

@@ -74,8 +74,8 @@ impl<'a> Posture<'a> {
         result
     }
 
-    /// Reads every link that most frames need. An engine's joints are scattered in memory, and are fetched several times faster in a run
-    /// than each when it is first needed.
+    /// Reads every link that most frames need. An engine's joints are scattered in memory, and are fetched several times
+    /// faster in a run than each when it is first needed.
     #[inline]
     pub fn read_all(&mut self) {
         self.read = self.rig.links.all();

@@ -40,7 +40,8 @@ impl<'a> Sweep<'a> {
         let last_link = item.parts.iter().rposition(|part| matches!(part.joint, Some(PartJoint::Swings { .. })))?;
         let top = std::iter::successors(Some(last_link), |&part| item.parts[part].parent).last()?;
         // A tassel hangs from the hilt, and does no harm.
-        let is_at_head = matches!(item.parts[top].joint, Some(PartJoint::Swings { from, .. }) if from.y > item.grips[0].length / 2.0);
+        let above_hand = item.grips[0].length / 2.0;
+        let is_at_head = matches!(item.parts[top].joint, Some(PartJoint::Swings { from, .. }) if from.y > above_hand);
         (item.kind.habits().strikes_with == Striking::Head && is_at_head).then_some(last_link)
     }
 

@@ -33,7 +33,8 @@ pub fn draft_spec(model: &Path, kind: Kind) -> Result<(String, Vec<String>), Err
 
 /// As [`draft_spec`], for each model of a pack. Where one is in doubt, its spec says how the sure ones of its kind lie.
 ///
-/// If they are all in some other unit than metres, their specs share one scale. With no `kind`, each model's is taken from its name, or else guessed from its shape with a warning.
+/// If they are all in some other unit than metres, their specs share one scale. With no `kind`, each model's is taken from
+/// its name, or else guessed from its shape with a warning.
 pub fn draft_specs(pack: &[&Path], kind: Option<Kind>) -> Vec<Result<(String, Vec<String>), Error>> {
     let alone = Vec::from_iter(pack.iter().map(|model| Draft::of(model, kind, Pack::default())));
     let scale = common_scale(&Vec::from_iter(alone.iter().flatten()));

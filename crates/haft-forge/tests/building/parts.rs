@@ -213,3 +213,11 @@ fn a_bone_that_shares_a_whole_piece_with_its_parent_gets_a_role_and_moves_it_as_
     assert!(matches!(part(&item, "Mag").joint, Some(PartJoint::ComesOff(out)) if out.length() > 0.1), "it has a well");
     assert_near(item.clips[0].tracks[0].keys.last().unwrap().1.z, -0.04, 1e-4);
 }
+
+#[test]
+fn the_second_grip_is_on_the_pump_however_far_ahead_that_is() {
+    let pump = named(block(vec3(-0.02, 0.04, 0.5), vec3(0.02, 0.075, 0.64)), "Pump");
+    let settings = format!("{IN_PLACE}mesh = 'keep'\nparts = ['Pump']");
+    let item = Bench::new().build_nodes(&crate::guns::rifle([pump]), "gun", &settings).unwrap().report.item;
+    assert!((0.53..0.6).contains(&item.grips[1].point.z), "{}", item.grips[1].point);
+}

@@ -41,7 +41,8 @@ const IN_PASSING: f32 = 0.08;
 const SCABBARD_TILT: f32 = 0.6;
 const SCABBARD_ROLL: f32 = 0.7;
 const SCABBARD_SLIP: f32 = 0.08;
-/// In arm's lengths: an elbow this far below its shoulder is at ease, and one this much higher, and over its wrist, is a fault.
+/// In arm's lengths: how far below its shoulder an elbow is at ease, and how far above both that and its wrist
+/// is one fault.
 const LOW_ELBOW: f32 = 0.25;
 const RAISED_ELBOW: f32 = 0.15;
 /// Shares of the way out of a scabbard at which the arm is looked at.

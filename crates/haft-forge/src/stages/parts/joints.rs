@@ -11,6 +11,7 @@ use crate::geometry::numbers::range;
 use crate::geometry::trace::{Ray, Tracer};
 use crate::spec::StatedJoint;
 use crate::stages::frame::Fitting;
+use crate::stages::measure::handle::HAND_WIDTH;
 
 /// Metres that an action opens by: about a pistol's cartridge, a rifle's, and a shotgun's.
 const SLIDE_STROKE: f32 = 0.04;
@@ -158,4 +159,15 @@ pub fn riding_rails(item: &Item, box_of: impl Fn(usize) -> [Vec3; 2]) -> Vec<(St
         (is_on_it && (role == PartRole::Pump || item.grips.len() == 1)).then(|| (rail.to_owned(), part))
     };
     [("top_rail", PartRole::Slide), ("under_rail", PartRole::Pump)].into_iter().filter_map(riding).collect()
+}
+
+/// Moves a second grip that is not on the pump to the nearest place that is. `pump` is that part's box.
+pub fn put_on_pump(grip: &mut Grip, [low, high]: [Vec3; 2]) {
+    let (middle, half_size) = (low.midpoint(high), (high - low) / 2.0);
+    let leeway = (half_size.z - HAND_WIDTH / 2.0).max(0.0);
+    if !(low.z..=high.z).contains(&grip.point.z) {
+        let ahead = grip.point.z.clamp(middle.z - leeway, middle.z + leeway);
+        (grip.point, grip.axis) = (middle.with_z(ahead), Vec3::Z);
+        (grip.thickness, grip.depth) = (2.0 * half_size.x, 2.0 * half_size.y);
+    }
 }

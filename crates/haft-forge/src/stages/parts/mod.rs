@@ -14,7 +14,7 @@ mod roles;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use haft_core::{Item, Kind, Part, PartClip};
+use haft_core::{Item, Kind, Part, PartClip, PartRole};
 use haft_io::{Influence, Model};
 
 pub use self::apart::Apart;
@@ -78,7 +78,7 @@ impl Articulation {
     }
 
     /// Gives the item its parts, as yet with no meshes, and their joints and clips. `source` is in the item frame.
-    pub fn install(&self, item: &mut Item, source: &Source, fitting: &Fitting) {
+    pub fn install(&self, item: &mut Item, source: &Source, fitting: &Fitting, spec: &Spec) {
         item.clips = self.clips.iter().map(|clip| clips::moved(clip, fitting.item_from_source)).collect();
         if self.is_empty() {
             return;
@@ -94,6 +94,13 @@ impl Articulation {
             part
         };
         item.parts = self.members.iter().enumerate().map(part).collect();
+        let pump = item.parts.iter().position(|part| part.role == Some(PartRole::Pump));
+        if let Some((pump, grip)) = pump.zip(item.grips.get_mut(1)).filter(|_| spec.second_grip.is_none()) {
+            let mesh = mesh_of(pump + 1);
+            if !mesh.triangles.is_empty() {
+                joints::put_on_pump(grip, mesh.bounds());
+            }
+        }
         let measured = joints::riding_rails(item, |part| mesh_of(part + 1).bounds());
         for (socket, part) in measured.into_iter().chain(self.riders.clone()) {
             item.socket_frames.entry(socket).or_default().part = Some(part);
