@@ -57,6 +57,7 @@ fn a_made_scabbard_hides_its_blade_all_the_way_out_and_is_no_wider_than_that_nee
         let made = bench.blade(&format!("{IN_PLACE}{KEEP}scabbard = true")).unwrap();
         let (item, scabbard) = (&made.report.item, scabbard_of(&bench, &made.report.item));
         assert!(showing(&made, &scabbard) == 0 && made.report.warnings.is_empty(), "{curve}");
+        assert!(item.scabbard.as_ref().unwrap().levels.last().unwrap().triangles < 1000);
         let sheath = item.sheath.unwrap();
         assert!(
             (0.08..0.095).contains(&sheath.mouth.y) && (sheath.curvature == Vec3::ZERO) == (curve == 0.0),

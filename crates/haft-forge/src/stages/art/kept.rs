@@ -49,7 +49,10 @@ impl Workshop<'_> {
 
         self.articulation.settle_skin(item, model.parts.iter_mut().chain(coarser.iter_mut().flatten()));
         let mesh = self.embody_parts(item, &model.parts, |part| bow.is_some() && part.material == string_material);
-        let coarser = levels::measured(coarser, &mesh);
+        let coarser = match self.spec.is_made_to_fit {
+            true => levels::chain(&model.parts, &mesh, |_, _| false),
+            false => levels::measured(coarser, &mesh),
+        };
 
         let sides = model.materials.iter().flat_map(|material| material.maps()).map(|map| &model.images[map.image]);
         let texturing = Texturing {
