@@ -15,7 +15,7 @@ pub fn carbine() -> Piece {
 
     let trigger = Rod::new(&[[4.0, -26.0, 3.5, 3.0], [-1.0, -41.0, 2.5, 3.0], [5.0, -54.0, 1.8, 3.0]]);
     piece.add_to_part("Trigger", Gold, trigger.squared(4.0).solid(0.8));
-    piece.add_to_part("Bolt", Gold, block([30.0, -5.0], [112.0, 11.0], 6.0).moved(0.0, 0.0, 16.0));
+    piece.add_to_part("Bolt", Gold, block([30.0, -5.0], [112.0, 11.0], 6.0).moved(0.0, 0.0, 15.0));
     piece.add_to_part("Bolt", Gold, ball(6.5).moved(100.0, 3.0, 25.0));
 
     let magazine =
@@ -31,8 +31,10 @@ pub fn carbine() -> Piece {
 }
 
 fn receiver(piece: &mut Piece) {
-    piece.add(Steel, plate(&[[-92.0, -30.0], [152.0, -30.0], [152.0, 22.0], [-80.0, 22.0], [-92.0, 10.0]], 34.0));
-    piece.add(Steel, plate(&[[52.0, -60.0], [126.0, -52.0], [126.0, -26.0], [52.0, -26.0]], 31.0));
+    // It is cut away behind the grip, for the web of the hand.
+    let outline = [[-68.0, -30.0], [152.0, -30.0], [152.0, 22.0], [-80.0, 22.0], [-92.0, 12.0], [-92.0, -12.0]];
+    piece.add(Steel, plate(&outline, 32.0));
+    piece.add(Steel, plate(&[[52.0, -60.0], [126.0, -52.0], [126.0, -26.0], [52.0, -26.0]], 29.0));
     piece.add(Steel, block([-76.0, 21.0], [148.0, 28.0], 20.0).shaded(|_| 1.8));
     let guard = [[-42.0, -61.0, 2.2, 5.0], [0.0, -65.0, 2.0, 5.0], [40.0, -64.0, 2.0, 5.0], [56.0, -55.0, 2.2, 5.0]];
     piece.add(Steel, Rod::new(&guard).squared(4.0).solid(1.2));
@@ -55,9 +57,9 @@ fn furniture(piece: &mut Piece) {
         Rod::new(&[[-50.0, -26.0, 20.0, 13.5], [-67.0, -82.0, 21.5, 15.0], [-86.0, -138.0, 21.0, 14.0]]).squared(2.8);
     piece.add(Wood, grip.solid(1.4));
     let stock = [
-        [-90.0, -8.0, 19.0, 15.0],
-        [-160.0, -14.0, 22.0, 15.0],
-        [-240.0, -32.0, 44.0, 17.0],
+        [-90.0, 0.0, 13.0, 13.0],
+        [-160.0, -6.0, 17.0, 14.0],
+        [-250.0, -18.0, 30.0, 16.0],
         [-320.0, -42.0, 57.0, 19.0],
     ];
     let stock = Rod::new(&stock).squared(2.8);
