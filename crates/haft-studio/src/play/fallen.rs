@@ -66,6 +66,8 @@ pub fn take_over(
     mut commands: Commands,
 ) {
     let shooter = if player.is_first_person { cast.arms } else { cast.body };
+    // Taking another item from the list also takes one from the hand.
+    let has_let_go = player.chosen == Whereabouts::Dropped;
     for event in events.read() {
         let Some(Departure { transform, velocity, spin, .. }) = event.departure else { continue };
         let mut place = Transform::from_translation(transform.translation).with_rotation(transform.rotation);
@@ -80,11 +82,8 @@ pub fn take_over(
             (Happened::MagazineDropped, Some((model, _))) if event.character == shooter => {
                 commands.spawn((model, falling(LITTER_TIME)));
             }
-            // Taking another item from the list also takes this one from the hand.
-            (Happened::Dropped, Some((model, _))) if event.character == cast.body => {
-                if player.chosen == Whereabouts::Dropped {
-                    commands.spawn((model, falling(f32::INFINITY), Lying));
-                }
+            (Happened::Dropped, Some((model, _))) if event.character == cast.body && has_let_go => {
+                commands.spawn((model, falling(f32::INFINITY), Lying));
             }
             _ => {}
         }
