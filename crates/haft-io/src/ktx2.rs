@@ -21,12 +21,12 @@ const STRIP: usize = 16 * BLOCK;
 pub enum Content {
     /// sRGB and opacity, as BC7.
     Colour,
-    /// The same blocks as [`Content::Colour`], labelled as linear. Godot loads no other, and decodes sRGB in its shader.
-    UnlabelledColour,
     /// Linear channels, as BC7.
     Data,
     /// Unit vectors, as BC5, which keeps X and Y and leaves Z to the shader.
     Normals,
+    /// The same blocks as [`Content::Colour`], labelled as linear. Godot loads no other, and decodes sRGB in its shader.
+    UnlabelledColour,
 }
 
 impl Image {
